@@ -1,0 +1,63 @@
+"""What every reader is given, and what it returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import polars as pl
+
+# Stored tables by name. Each frame has a `doc` column, an index into `Batch.names`.
+Tables = dict[str, pl.DataFrame]
+
+
+@dataclass
+class Batch:
+    """Text of one format, decoded, with LF line ends: many small documents, or consecutive pieces of a large one."""
+
+    # Survives from one batch to the next, for what a document's later pieces need to know.
+    memory: dict[str, Any] = field(default_factory=dict)
+    # Path and archive member of each document.
+    names: list[tuple[str, str | None]] = field(default_factory=list)
+    # The document, the number of the first line and the text of each piece.
+    pieces: list[tuple[int, int, str]] = field(default_factory=list)
+    # Whether the last document goes on in the next batch, as its document 0.
+    unfinished: bool = False
+    size: int = 0
+
+    def texts(self) -> pl.DataFrame:
+        """One row per piece: doc, line, text."""
+        docs, lines, texts = zip(*self.pieces, strict=True)
+        return pl.DataFrame([docs, lines, texts], {"doc": pl.UInt32, "line": pl.Int64, "text": pl.String}, orient="col")
+
+    def lines(self) -> pl.DataFrame:
+        """One row per line, in order: doc, line, text. A final newline gives a last, empty line."""
+        pieces = self.texts().with_columns(pl.col("text").str.split("\n"))
+        numbers = pl.int_ranges("line", pl.col("line") + pl.col("text").list.len())
+        return pieces.with_columns(line=numbers).explode("line", "text")
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    # Is given the first 64 KB or so of a document; any true value is a match.
+    recognise: Callable[[str], object]
+    # None for a known companion, which is listed as ignored.
+    read: Callable[[Batch], Tables] | None = None
+    # The index of the last newline at which a long text may be cut, or -1. None if it must be read whole.
+    cut: Callable[[str], int] | None = None
+
+
+def at_any_line(text: str) -> int:
+    return text.rfind("\n")
+
+
+def problems(rows: pl.DataFrame, message: str | pl.Expr, kind: Literal["skipped", "repaired"] = "skipped") -> Tables:
+    """One problem for each of `rows`, which have a doc and a line."""
+    text = pl.lit(message) if isinstance(message, str) else message
+    found = rows.with_columns(pl.col("line").cast(pl.Int64), kind=pl.lit(kind), message=text)
+    return {"problems": found.select("doc", "line", "kind", "message")}
+
+
+def merge(*results: Tables) -> Tables:
+    names = dict.fromkeys(name for tables in results for name in tables)
+    return {name: pl.concat([tables[name] for tables in results if name in tables], how="diagonal") for name in names}
