@@ -1,0 +1,71 @@
+"""A note of what the last build was made from, so that a build with nothing to do stops at once.
+
+It is only a shortcut. The database itself names its parts, and without the note a build reaches the same result.
+"""
+
+import dataclasses
+import hashlib
+import json
+import marshal
+from collections.abc import Iterable
+from pathlib import Path
+
+from pipeline.ingest.scan import Listing
+from pipeline.ingest.summary import Summary
+from pipeline.resources import SQL_DIR
+from pipeline.settings import Settings
+from pipeline.warehouse import publish
+
+RECEIPT = "last-build.json"
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def store_version() -> str:
+    """Changes with any code that decides what is stored, so nobody has to remember to raise a number."""
+    return _digest(_PACKAGE / name for name in ("fields.py", "units.py", "readers", "traces", "ingest"))
+
+
+def fingerprint(listing: Listing, settings: Settings) -> str:
+    """Everything that the content of the warehouse depends on."""
+    models = [SQL_DIR, _PACKAGE / "warehouse", _PACKAGE / "thresholds.toml", *filter(None, [settings.models])]
+    recipe = [store_version(), _digest(models), settings.thresholds, str(settings.warehouse), listing.roots]
+    digest = hashlib.sha256(json.dumps([*recipe, listing.is_samples], sort_keys=True, default=str).encode())
+    digest.update(marshal.dumps(listing.files, 2))  # Version 2 encodes values alone, whatever their identity.
+    return digest.hexdigest()
+
+
+def write(warehouse: Path, fingerprint: str, parts: list[str], summary: Summary) -> None:
+    again = dataclasses.replace(summary, files_added=0, files_changed=0, files_removed=0, is_unchanged=True)
+    note = {"fingerprint": fingerprint, "database": _identity(warehouse), "parts": parts, "summary": vars(again)}
+    draft = publish.draft_folder(warehouse) / RECEIPT
+    draft.write_text(json.dumps(note, indent=1))
+    draft.replace(warehouse / RECEIPT)
+
+
+def redeem(warehouse: Path, fingerprint: str) -> Summary | None:
+    """The last build's summary if its result is still current and whole, after clearing away what it superseded."""
+    try:
+        note = json.loads((warehouse / RECEIPT).read_text())
+        is_current = note["fingerprint"] == fingerprint and note["database"] == _identity(warehouse)
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+    if not is_current or not publish.parts_on_disk(warehouse).issuperset(note["parts"]):
+        return None
+    publish.sweep(warehouse, keep=note["parts"])
+    (warehouse / RECEIPT).touch()
+    return Summary(**note["summary"])
+
+
+def _identity(warehouse: Path) -> list[int]:
+    status = (warehouse / publish.DATABASE).stat()
+    return [status.st_ino, status.st_size, status.st_mtime_ns]
+
+
+def _digest(sources: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for source in sources:
+        for file in sorted([source, *source.rglob("*")]):
+            if file.suffix.lower() in (".py", ".sql", ".toml") and file.is_file():
+                digest.update(bytes(file.relative_to(source.parent)) + b"\0" + file.read_bytes() + b"\0")
+    return digest.hexdigest()[:16]
