@@ -1,0 +1,1 @@
+"""Parquet to DuckDB: the SQL models, and the folder that holds the result."""

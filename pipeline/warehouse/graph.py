@@ -1,0 +1,95 @@
+"""The SQL files as a graph: models, macros and audits, each with the names that it reads."""
+
+import graphlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pipeline.errors import UserError
+from pipeline.resources import SQL_DIR
+from pipeline.warehouse import sql_text
+
+Kind = Literal["table", "view", "macro", "audit"]
+
+_QUERY_FOLDERS = {"examples", "report"}  # These read the finished warehouse and create nothing.
+_VIEW_MARK = "materialized: view"
+_MACRO = re.compile(r'^\s*create\s+(?:or\s+replace\s+)?(?:macro|function)\s+"?(\w+)"?', re.IGNORECASE | re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    kind: Kind
+    path: Path
+    sql: str
+    description: str
+    outline: sql_text.Outline
+
+    @property
+    def is_public(self) -> bool:
+        return self.kind != "audit" and not self.name.startswith(("stg_", "changed_"))
+
+
+@dataclass(frozen=True)
+class Graph:
+    models: dict[str, Model]  # Each after everything that it reads.
+    reads: dict[str, set[str]]  # Models, macros and given tables that a model names.
+
+
+def load_graph(user_folder: Path | None = None, given: Iterable[str] = ()) -> Graph:
+    """Read our SQL and the user's. `given` are the tables and macros that exist before any model runs."""
+    if user_folder and not user_folder.is_dir():
+        raise UserError(f"The models folder {user_folder} does not exist.")
+    taken = {*given, "builds", "build_parts", "build_state"}
+    models: dict[str, Model] = {}
+    for folder in dict.fromkeys(folder.resolve() for folder in (SQL_DIR, user_folder) if folder):
+        for model in _read_folder(folder):
+            if model.name in models or model.name in taken:
+                holder = models[model.name].path if model.name in models else "a built-in table"
+                raise UserError(f"{model.path}: the name {model.name} is already used by {holder}. Rename it.")
+            models[model.name] = model
+
+    macros = {name for name, model in models.items() if model.kind == "macro"}
+    tables, callables = (models.keys() - macros).union(given), macros.union(given)
+    reads = {
+        name: (model.outline.tables & tables | model.outline.calls & callables) - {name} for name, model in models.items()
+    }
+    try:
+        order = list(graphlib.TopologicalSorter({name: sorted(reads[name]) for name in models}).static_order())
+    except graphlib.CycleError as error:
+        raise UserError(f"These models read each other in a circle: {' -> '.join(error.args[1])}") from None
+    return Graph({name: models[name] for name in order if name in models}, reads)
+
+
+def _read_folder(folder: Path) -> Iterator[Model]:
+    for path in sorted(folder.rglob("*.[sS][qQ][lL]")):
+        steps = path.relative_to(folder).parts
+        if steps[0] in _QUERY_FOLDERS or any(step.startswith(".") for step in steps) or path.is_dir():
+            continue
+        try:
+            statements = list(sql_text.statements(path.read_text(encoding="utf-8-sig")))
+        except (OSError, UnicodeDecodeError) as error:
+            raise UserError(f"{path} cannot be read as UTF-8 text: {error}") from None
+        if steps[0] == "macros":
+            yield from (_macro(path, sql) for sql in statements)
+        elif len(statements) != 1:
+            raise UserError(f"{path} holds {len(statements)} statements; a model is exactly one select.")
+        elif steps[0] == "audits":
+            yield _model(f"audit {path.stem}", "audit", path, statements[0])
+        else:
+            is_view = _VIEW_MARK in sql_text.header(statements[0])
+            yield _model(path.stem, "view" if is_view else "table", path, statements[0])
+
+
+def _macro(path: Path, sql: str) -> Model:
+    match = _MACRO.search(sql)
+    if not match:
+        raise UserError(f"{path}: a file in macros/ holds only `create macro` statements.")
+    return _model(match[1], "macro", path, sql)
+
+
+def _model(name: str, kind: Kind, path: Path, sql: str) -> Model:
+    description = " ".join(line for line in sql_text.header(sql) if line and line != _VIEW_MARK)
+    return Model(name.lower(), kind, path, sql, description, sql_text.outline(sql))

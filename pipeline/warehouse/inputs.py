@@ -1,0 +1,70 @@
+"""What exists before any model runs: views of the Parquet files, the thresholds and the field registry."""
+
+import glob
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pipeline.fields import FIELDS
+from pipeline.warehouse.sql_text import quote_text
+
+_ORIGIN = {
+    "path": "The raw file.",
+    "member": "Name inside a tar or zip archive; NULL for a plain file.",
+    "line": "Line of that file.",
+    "format": "Format of that file, recognised by its content.",
+}
+_RECORD = {
+    "system": "work_queue or taskvine.",
+    "started_at": "When the manager started, UTC.",
+    "observed_at": "When this was the manager's state, UTC.",
+    "extra": "Fields that the registry does not know, as a JSON object.",
+} | {f.name: f"{f.meaning} {f.kind.capitalize()}{', in ' if f.unit else ''}{f.unit}." for f in FIELDS}
+
+
+@dataclass(frozen=True)
+class Input:
+    sql: str  # Creates or replaces it.
+    recipe: str  # A change here redoes everything that reads it, for every run.
+    description: str = ""
+    column_comments: Mapping[str, str] = field(default_factory=dict)
+
+
+def all_inputs(parts: Mapping[str, list[Path]], thresholds: Mapping[str, float]) -> dict[str, Input]:
+    stored = {f"stored_{table}": _stored(table, files) for table, files in parts.items()}
+    return stored | {"thresholds": _thresholds(thresholds)} | registry_macros()
+
+
+def registry_macros() -> dict[str, Input]:
+    """`counter_fields()` and `gauge_fields()`, for `columns(...)`, so that no model repeats the registry."""
+    macros = {}
+    for kind in ("counter", "gauge"):
+        names = [f.name for f in FIELDS if f.kind == kind and f.type != "json"]
+        sql = f"create or replace macro {kind}_fields() as {names}"
+        macros[f"{kind}_fields"] = Input(sql, recipe=sql)
+    return macros
+
+
+def select_parts(table: str, files: Iterable[Path]) -> str:
+    """A select over exactly these files. A glob would show an open session half of the next build."""
+    names = ", ".join(quote_text(glob.escape(name)) for name in sorted(str(file.absolute()) for file in files))
+    # Unlike hash(), MD5 gives the same ids in every DuckDB that opens the warehouse.
+    ids = ", filename as part, xor(md5_number_lower(filename), file_row_number::ubigint) as record_id"
+    return f"select *{ids if table == 'records' else ''} from read_parquet([{names}], hive_partitioning = false)"
+
+
+def _stored(table: str, files: list[Path]) -> Input:
+    comments = _ORIGIN | _RECORD if table == "records" else _ORIGIN
+    sql = f"create or replace view stored_{table} as {select_parts(table, files)}"
+    return Input(sql, recipe=repr(comments), column_comments=comments)
+
+
+def _thresholds(values: Mapping[str, float]) -> Input:
+    rows = [f"{{name: {quote_text(name)}, value: '{value}'}}" for name, value in sorted(values.items())]
+    sql = (
+        "create or replace table thresholds as "
+        f"select unnest([{', '.join(rows)}]::struct(name varchar, value double)[], recursive := true)"
+    )
+    description = "The numbers that the rules judge by. One row per threshold."
+    comments = {"name": "Its name in queuescope.toml.", "value": "The site's own value, else the default."}
+    return Input(sql, sql, description, comments)

@@ -1,0 +1,139 @@
+"""The model runner: brings a database up to date with the Parquet files, the SQL and the thresholds."""
+
+import contextlib
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from pipeline.errors import UserError
+from pipeline.settings import Settings
+from pipeline.warehouse.comments import write_comments
+from pipeline.warehouse.graph import Graph, Model, load_graph
+from pipeline.warehouse.inputs import Input, all_inputs, registry_macros
+from pipeline.warehouse.slices import PartSlices, RunSlices
+from pipeline.warehouse.sql_text import quote_name, quote_text
+from pipeline.warehouse.thresholds import load_thresholds
+
+Slices = PartSlices | RunSlices
+
+
+class Version(NamedTuple):
+    """What one object in the database was made from, counting everything upstream of it."""
+
+    kind: str
+    recipe: str  # SQL and thresholds. A new recipe redoes every row.
+    data: str  # Parquet files. New data redoes only the rows that follow from them.
+
+
+def build_models(con: DuckDBPyConnection, parts: Mapping[str, list[Path]], settings: Settings) -> None:
+    """Update `con`, an empty database or a copy of the previous build's. A failed audit raises UserError."""
+    inputs = all_inputs(parts, load_thresholds(settings.thresholds))
+    graph = load_graph(settings.models, inputs)
+    wanted = _versions(graph, inputs)
+
+    con.execute("begin; create table if not exists build_state (name text, kind text, recipe text, data text)")
+    built = {name: Version(*version) for name, *version in con.execute("from build_state").fetchall()}
+    # An object whose recipe still holds can be kept, or updated in place.
+    reusable = {name for name in built.keys() & wanted.keys() if built[name].recipe == wanted[name].recipe}
+    slicers = (PartSlices(con, parts["records"]), RunSlices(con, has_previous_build="stg_run_keys" in reusable))
+    for name, version in built.items():
+        if name not in reusable and version.kind in {"table", "view", "macro"}:
+            con.execute(f"drop {version.kind} if exists {quote_name(name)}")
+
+    outdated = {name for name in wanted if built.get(name) != wanted[name]}
+    created = outdated & inputs.keys()
+    for name in sorted(created):
+        con.execute(inputs[name].sql)
+    for name, model in graph.models.items():
+        if name not in outdated or (name in reusable and model.kind in {"view", "macro"}):
+            continue
+        slices = next((slicer for slicer in slicers if slicer.views & graph.reads[name]), None)
+        with _blame(model):
+            if model.kind == "audit":
+                _audit(con, model, slices, everything=name not in reusable)
+            elif model.kind == "table" and slices and name in reusable:
+                _update(con, model, slices)
+            elif model.kind == "table" and slices:
+                _create_in_slices(con, model, slices)
+                created.add(name)
+            else:
+                _create(con, model)
+                created.add(name)
+
+    write_comments(con, graph, inputs, created)
+    rows = ", ".join(f"({', '.join(map(quote_text, (name, *version)))})" for name, version in wanted.items())
+    con.execute(f"delete from build_state; insert into build_state values {rows}; commit")
+
+
+def run_model(con: DuckDBPyConnection, name: str) -> None:
+    """Create one model, and the macros that it uses, over tables that the caller made. For tests with given rows."""
+    registry = registry_macros()
+    graph = load_graph(given=registry)
+
+    def create(needed: str) -> None:
+        for other in graph.reads[needed]:
+            if other in registry:
+                con.execute(registry[other].sql)
+            elif graph.models[other].kind == "macro":
+                create(other)
+        _create(con, graph.models[needed])
+
+    create(name)
+
+
+def _versions(graph: Graph, inputs: Mapping[str, Input]) -> dict[str, Version]:
+    versions = {name: Version("input", _digest([one.recipe]), _digest([one.sql])) for name, one in inputs.items()}
+    for name, model in graph.models.items():
+        upstream = [versions[read] for read in sorted(graph.reads[name])]
+        recipe = _digest([duckdb.__version__, model.sql, *(version.recipe for version in upstream)])
+        versions[name] = Version(model.kind, recipe, _digest(version.data for version in upstream))
+    return versions
+
+
+def _digest(texts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:32]
+
+
+def _create(con: DuckDBPyConnection, model: Model) -> None:
+    if model.kind == "macro":
+        con.execute(f"drop macro if exists {quote_name(model.name)}; {model.sql}")
+    else:
+        con.execute(f"create or replace {model.kind} {quote_name(model.name)} as {model.sql}")
+
+
+def _create_in_slices(con: DuckDBPyConnection, model: Model, slices: Slices) -> None:
+    for number, _ in enumerate(slices.each(model.name, everything=True)):
+        (_insert if number else _create)(con, model)
+    if slices.key not in con.table(quote_name(model.name)).columns:
+        raise UserError(f"{model.path} reads only what changed, so it must select the column {slices.key}.")
+
+
+def _update(con: DuckDBPyConnection, model: Model, slices: Slices) -> None:
+    slices.delete_stale(model.name)
+    for _ in slices.each(model.name, everything=False):
+        _insert(con, model)
+
+
+def _insert(con: DuckDBPyConnection, model: Model) -> None:
+    con.execute(f"insert into {quote_name(model.name)} select * from ({model.sql}\n)")
+
+
+def _audit(con: DuckDBPyConnection, audit: Model, slices: Slices | None, *, everything: bool) -> None:
+    for _ in slices.each(audit.name, everything=everything) if slices else [None]:
+        result = con.execute(f"select columns(*)::text from ({audit.sql}\n) limit 1")
+        if row := result.fetchone():
+            values = ", ".join(f"{column[0]}={value}" for column, value in zip(result.description, row, strict=True))
+            raise UserError(f"The audit {audit.path} failed on the row {values}. {audit.description}".strip())
+
+
+@contextlib.contextmanager
+def _blame(model: Model) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        cause = " ".join(str(error).split("\n\n")[0].split())
+        raise UserError(f"{model.path}: {cause}") from error

@@ -1,0 +1,13 @@
+-- Whatever could not be read as it stood. One row per thing skipped or repaired.
+-- materialized: view
+select
+    path,
+    member,
+    line,  -- Line of that file; NULL when it concerns the whole file.
+    kind,  -- skipped: data was left out. repaired: the record was kept, with a value set aside.
+    message  -- The cause.
+from stored_problems
+union all
+select path, member, line, 'repaired', 'categories is not a JSON list, so this record adds no categories'
+from stg_milestones
+where categories is not null and try(json_type(categories)) is distinct from 'ARRAY'

@@ -1,0 +1,17 @@
+-- What each Parquet file holds, so that runs are identified without another look at the older files.
+-- One row per file and run key; a log has one for each copy, since any of them may lie beside its name.
+select
+    part,
+    run_key,
+    format = 'performance_log' as is_log,
+    case when format = 'performance_log' then path end as log_path,
+    case when format = 'performance_log' then member end as log_member,
+    bool_or(lastheardfrom is not null or format = 'history') as is_in_catalog,
+    min(port) as port,
+    min(started_at) as started_at,
+    min(time_when_started) as time_when_started,
+    min(observed_at) as first_at,
+    max(observed_at) as last_at,
+    count(*) as records
+from new_records
+group by part, run_key, is_log, log_path, log_member

@@ -1,0 +1,13 @@
+-- The run that each run key belongs to. A run takes the key of its catalog records, if it has any.
+-- One row per run key. The runner redoes a run whenever one of its rows here differs from the previous build's.
+select
+    run_key,
+    coalesce(matches.status_key, stg_keys.status_key) as run_id,
+    log_project,
+    log_owner,
+    first_at,
+    records,
+    parts
+from stg_keys
+left join (from stg_start_matches union all from stg_counter_matches) as matches on run_key = log_key
+left join stg_log_names using (run_key)
