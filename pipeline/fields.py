@@ -47,7 +47,9 @@ FIELDS: tuple[Field, ...] = (
     _identity("address", "text", "IP address from which the catalog heard the manager."),
     _identity("port", "integer", "Port on which the manager listens."),
     _identity("starttime", "integer", "Start of the run by the manager's clock, rounded down.", unit="epoch s"),
-    _identity("time_when_started", "integer", "Start of the run by the manager's clock.", "start_time", unit="epoch µs"),
+    _identity(
+        "time_when_started", "integer", "Start of the run by the manager's clock.", "start_time", unit="epoch µs"
+    ),
     _identity("lastheardfrom", "integer", "Arrival at the catalog; up to a day stale in history.", unit="epoch s"),
     _identity("working_dir", "text", "Working directory of the manager."),
     _identity("priority", "integer", "Priority with which the manager attracts workers."),

@@ -1,0 +1,58 @@
+"""The lines of a DeltaDB log as events: what happened, to which key, and when."""
+
+import polars as pl
+
+from pipeline.readers.base import Tables, merge, problems
+
+_text, _kind = pl.col("text"), pl.col("kind")
+
+
+def _unglue(lines: pl.DataFrame) -> pl.DataFrame:
+    """Part what shares a line: servers 7.0.10 to 7.4.2 end no `R`, and a restarted server writes on after a cut line."""
+    is_suspect = ~(_text.str.ends_with("}") & ~_text.str.starts_with("R ")) & ~_text.str.starts_with("t ")
+    suspects = lines.with_row_index().filter(is_suspect)
+    glued = suspects.filter(_text.str.contains(r"^R \S+ \S+ \S|^[CM] .*T \d{10}$"))
+    if glued.is_empty():
+        return lines
+    chain = _text.str.extract(r"^(R(?: \S+ \S*R)* \S+ \S+)(?:[CDMTtU] |$)")
+    removals = pl.format("R {}\n", chain.str.slice(2).str.replace_all(r"(\S+ \S+)R ", "${1}\nR "))
+    parted = pl.coalesce(removals + _text.str.slice(chain.str.len_chars()), _text.str.replace(r"T \d{10}$", "\n$0"))
+    glued = glued.with_columns(text=parted.str.split("\n")).explode("text")
+    others = lines.with_row_index().join(glued, on="index", how="anti")
+    return pl.concat([others, glued]).sort("index", maintain_order=True).drop("index")
+
+
+def _classify(lines: pl.DataFrame) -> pl.DataFrame:
+    """Add kind and key. The `name value` lines under a bare `C` get kind F, blank lines B, and the rest NULL."""
+    brace = _text.str.find("{", literal=True)
+    words = pl.when(brace.is_null()).then(_text).otherwise(_text.str.head(brace)).str.splitn(" ", 3)
+    lines = lines.with_columns(words.struct.rename_fields(["kind", "key", "_"]).struct.unnest(), has_json=brace >= 0)
+    is_event = _kind.is_in(list("CMURDTt")) & pl.col("key").is_not_null()
+    lines = lines.with_columns(kind=pl.when(is_event).then(_kind).when(_text == "").then(pl.lit("B")))
+    if not lines["kind"].has_nulls():
+        return lines
+    opens_block = pl.when(_kind.is_not_null()).then((_kind == "C") & pl.col("has_json").is_null())
+    return lines.with_columns(
+        kind=pl.coalesce(_kind, pl.when(opens_block.forward_fill().over("doc")).then(pl.lit("F"))),
+        key=pl.when(_kind.is_not_null()).then("key").forward_fill(),
+    )
+
+
+def parse(lines: pl.DataFrame, unfinished_doc: int | None) -> tuple[pl.DataFrame, Tables]:
+    """Add kind, key and clock to lines (doc, line, text and any more), and keep those that mean something."""
+    doc = pl.col("doc")
+    events = _classify(_unglue(lines.with_columns(_text.str.strip_chars_end())))
+    number = pl.col("key").cast(pl.Int64, strict=False)
+    elapsed = pl.when(_kind == "t").then(number).fill_null(0).cum_sum()
+    is_last = doc.ne_missing(doc.shift(-1)) & doc.ne_missing(unfinished_doc)
+    events = events.with_columns(
+        clock=pl.when(_kind == "T").then(number - elapsed).forward_fill().over("doc") + elapsed,
+        is_unreadable=_kind.is_null() | (_kind.is_in(["T", "t"]) & number.is_null()),
+        # Without its newline, a value may have lost digits.
+        is_cut=is_last & _kind.is_in(["U", "F"]).fill_null(False),
+    )
+    faults = merge(
+        problems(events.filter("is_unreadable"), "line is not a history event"),
+        problems(events.filter("is_cut"), "last line is cut short"),
+    )
+    return events.filter(~pl.col("is_unreadable"), ~pl.col("is_cut"), _kind != "B"), faults

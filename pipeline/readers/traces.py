@@ -1,0 +1,27 @@
+"""Hadoop traces as formats: each is read whole, on its own."""
+
+from functools import partial
+
+import polars as pl
+
+from pipeline.readers.base import Batch, Format, Tables, merge
+from pipeline.traces import formats
+
+
+def _is(name: str, head: str) -> bool:
+    return formats.recognise(head.encode()) == name
+
+
+def _read(name: str, batch: Batch) -> Tables:
+    return merge(
+        *(
+            {table: rows.with_columns(doc=pl.lit(doc, pl.UInt32))}
+            for doc, _, text in batch.pieces
+            for table, rows in formats.read(name, text.encode()).items()
+        )
+    )
+
+
+FORMATS = tuple(
+    Format(name, partial(_is, name), partial(_read, name)) for name in ("sls", "rumen", "synth", "topology")
+)
