@@ -1,5 +1,19 @@
-"""The one kind of failure that is the user's to fix."""
+"""The one kind of failure that is the user's to fix, and how a command's end is told to a script."""
+
+from enum import IntEnum
+
+
+class ExitCode(IntEnum):
+    OK = 0
+    ERROR = 1
+    USAGE = 2  # Chosen by argparse.
+    INPUT_SKIPPED = 3
+    STALE = 4
+    BUSY = 5
+    INTERRUPTED = 130
 
 
 class UserError(Exception):
     """Its message is one clear line, and is shown in place of a traceback."""
+
+    exit_code = ExitCode.ERROR

@@ -1,6 +1,7 @@
 """Everything that a user can choose, with its default."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -18,3 +19,4 @@ class Settings:
     full: bool = False
     anonymize: bool = False
     catalog: str | None = None  # A URL, or CCTools' "host:port,host:port".
+    since: date | None = None  # The first day of history to fetch from the catalog.

@@ -1,0 +1,97 @@
+"""Run a user's SQL, and write rows as a table, CSV, JSON or Parquet."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import duckdb
+
+from pipeline.errors import UserError
+from pipeline.settings import Settings
+from pipeline.terminal import plain
+from pipeline.text_table import table_lines
+from pipeline.warehouse.connect import open_warehouse
+
+_COPY_OPTIONS = {"csv": "format csv", "json": "format json, array", "parquet": "format parquet, compression zstd"}
+_FLOATS = ("float", "double")
+
+
+def open_session(settings: Settings) -> duckdb.DuckDBPyConnection:
+    con = open_warehouse(settings)
+    # The tables are in UTC, so now() must be too. A name that is no table must not find one of our variables.
+    con.execute("set timezone = 'UTC'; set python_enable_replacements = false")
+    return con
+
+
+def run_query(con: duckdb.DuckDBPyConnection, query: str, format: str, output: Path | None = None) -> None:
+    """Run every statement of `query`, and write the result of the last."""
+    try:
+        relation = con.sql(query)
+        if relation is not None:
+            write_result(relation, format, output)
+        elif output:
+            raise UserError(f"The query gives no rows to write to {output}.")
+    except duckdb.Error as error:
+        cause = " ".join(str(error).partition("\n\nLINE ")[0].split())
+        if isinstance(error, duckdb.IOException) and "/parquet/" in cause:
+            cause += " If the warehouse was moved, run `queuescope build`."
+        raise UserError(cause) from None
+    except RuntimeError as error:
+        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):  # How DuckDB passes on Ctrl-C.
+            raise KeyboardInterrupt from None
+        raise
+
+
+def write_result(relation: duckdb.DuckDBPyRelation, format: str, output: Path | None = None) -> None:
+    """Print the rows, or replace `output` with them. A query that fails half way writes nothing."""
+    if format == "table" and output is None:
+        width = os.get_terminal_size().columns if sys.stdout.isatty() else None
+        sys.stdout.write(_as_table(relation, width))
+        return
+    with _draft_of(output) as draft:
+        if format == "table":
+            draft.write_text(_as_table(relation, None), encoding="utf-8")
+        else:
+            target = duckdb.ConstantExpression(str(draft))
+            _safe_for(format, relation).query("result", f"copy result to {target} ({_COPY_OPTIONS[format]})")
+
+
+def _as_table(relation: duckdb.DuckDBPyRelation, width: int | None) -> str:
+    if relation.columns == ["explain_key", "explain_value"]:  # A query plan is a drawing, not a cell.
+        lines = [plain(line) for _, plan in relation.fetchall() for line in plan.splitlines()]
+    else:
+        lines = table_lines(relation, width)
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _safe_for(format: str, relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
+    """A spreadsheet would run text that starts like a formula, and JSON has no word for NaN or infinity."""
+    columns = []
+    for position, (name, type) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
+        value = f"#{position}"
+        if format == "csv" and type.id == "varchar":
+            value = rf"regexp_replace({value}, '^\s*[=+@-]|^[\t\r]', '''\0')"
+        elif format == "json" and type.id in _FLOATS:
+            value = f"if(isfinite({value}), {value}, null)"
+        columns.append(f'''{value} as "{name.replace('"', '""')}"''')
+    return relation.project(", ".join(columns))
+
+
+@contextlib.contextmanager
+def _draft_of(output: Path | None) -> Iterator[Path]:
+    """A file to fill, which then becomes `output` or is printed."""
+    import tempfile
+
+    if output and (not output.parent.is_dir() or (output.exists() and not output.is_file())):
+        raise UserError(f"Cannot write {output}: --output takes a file in a folder that exists.")
+    with tempfile.TemporaryDirectory(prefix=".queuescope-", dir=output and output.resolve().parent) as folder:
+        draft = Path(folder, "result")
+        yield draft
+        if output:
+            draft.replace(output.resolve())
+            return
+        with draft.open(encoding="utf-8", newline="\n") as lines:
+            is_terminal = sys.stdout.isatty()
+            sys.stdout.writelines((plain(line.strip("\t\n")) + "\n" for line in lines) if is_terminal else lines)
