@@ -18,6 +18,7 @@ from pipeline.ingest.scan import Listing
 from pipeline.ingest.summary import Progress, Summary
 from pipeline.settings import Settings
 from pipeline.warehouse import publish
+from pipeline.warehouse.connect import duckdb_limits
 from pipeline.warehouse.models import build_models
 from pipeline.warehouse.publish import DATABASE, Parts
 
@@ -37,7 +38,7 @@ _SUMMARY = """
 def build(settings: Settings, listing: Listing, fingerprint: str, progress: Progress, started: float) -> Summary:
     warehouse = settings.warehouse
     draft = publish.draft_folder(warehouse) / DATABASE
-    last = _copy_last_build(warehouse, draft)
+    last = _copy_last_build(warehouse, draft, settings.full)
     if listing.is_samples and last.has_real_data:
         raise UserError(f"Only the samples were found, and {warehouse} holds real data. Is the archive's disk mounted?")
     publish.sweep(warehouse, keep=last.parts)
@@ -56,7 +57,7 @@ def build(settings: Settings, listing: Listing, fingerprint: str, progress: Prog
         _require_something_read(parts, listing)
         names = publish.part_names(parts)
         progress("Building tables", 0, 1)
-        with duckdb.connect(draft, config=_limits(settings)) as con:
+        with duckdb.connect(draft, config=duckdb_limits(settings)) as con:
             build_models(con, parts, settings)
             ledger.record_build(con, listing, changes, names, time.monotonic() - started)
             summary = Summary(*con.execute(_SUMMARY).fetchall()[0])
@@ -77,7 +78,7 @@ def build(settings: Settings, listing: Listing, fingerprint: str, progress: Prog
     return summary
 
 
-def _copy_last_build(warehouse: Path, draft: Path) -> ledger.LastBuild:
+def _copy_last_build(warehouse: Path, draft: Path, is_full: bool) -> ledger.LastBuild:
     """Only the copy is ever opened, because an analyst's session may hold DuckDB's lock on the original."""
     database = warehouse / DATABASE
     if not database.exists():
@@ -86,8 +87,14 @@ def _copy_last_build(warehouse: Path, draft: Path) -> ledger.LastBuild:
     try:
         return ledger.read_last_build(draft)
     except duckdb.Error:
-        message = f"{database} is damaged or was not built by queuescope. Move it away, or choose another --warehouse."
-        raise UserError(message) from None
+        parts = publish.parts_on_disk(warehouse)
+        if not parts:
+            raise UserError(
+                f"{database} was not built by queuescope. Move it, or choose another --warehouse."
+            ) from None
+        if not is_full:
+            raise UserError(f"{database} is damaged. Build it again with --full.") from None
+        return ledger.LastBuild(parts=list(parts))
 
 
 def _updated_parts(settings: Settings, parts: Parts, changes: Changes, progress: Progress) -> Parts:
@@ -124,8 +131,3 @@ def _require_something_read(parts: Parts, listing: Listing) -> None:
     first = store.scan_parts(parts["problems"]).sort("path", "line").select("path", "message").head(1).collect()
     cause = "{}: {}".format(*first.row(0)) if first.height else "No file there holds scheduler records."
     raise UserError(f"Nothing could be read in {', '.join(listing.roots)}. {cause}")
-
-
-def _limits(settings: Settings) -> dict[str, str | bool | int | float | list[str]]:
-    limits = {"threads": settings.jobs, "memory_limit": settings.memory and f"{settings.memory}B"}
-    return {name: value for name, value in limits.items() if value}

@@ -1,12 +1,12 @@
 """The tables in which a database records how it was built: `builds` and `build_parts`."""
 
 import datetime
-import importlib.metadata
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import duckdb
 
+from pipeline import __version__
 from pipeline.ingest.changes import Changes
 from pipeline.ingest.receipt import store_version
 from pipeline.ingest.scan import Listing, stored_path
@@ -34,7 +34,9 @@ class LastBuild:
 
 def read_last_build(database: Path) -> LastBuild:
     with duckdb.connect(database, read_only=True) as con:
-        query = "select store_version, not is_samples, (select list(name order by position) from build_parts) from builds"
+        query = (
+            "select store_version, not is_samples, (select list(name order by position) from build_parts) from builds"
+        )
         return LastBuild(*con.execute(query).fetchall()[0])
 
 
@@ -58,7 +60,7 @@ def record_build(
         [
             datetime.datetime.now(datetime.UTC).replace(tzinfo=None),
             duration_s,
-            importlib.metadata.version("queuescope"),
+            __version__,
             store_version(),
             listing.is_samples,
             [stored_path(root) for root in listing.roots],

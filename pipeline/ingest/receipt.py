@@ -23,12 +23,12 @@ _PACKAGE = Path(__file__).parent.parent
 
 def store_version() -> str:
     """Changes with any code that decides what is stored, so nobody has to remember to raise a number."""
-    return _digest(_PACKAGE / name for name in ("fields.py", "units.py", "readers", "traces", "ingest"))
+    return _digest(_PACKAGE / name for name in ("fields.py", "units.py", "readers", "traces", "ingest", "warehouse"))
 
 
 def fingerprint(listing: Listing, settings: Settings) -> str:
     """Everything that the content of the warehouse depends on."""
-    models = [SQL_DIR, _PACKAGE / "warehouse", _PACKAGE / "thresholds.toml", *filter(None, [settings.models])]
+    models = [SQL_DIR, _PACKAGE / "thresholds.toml", *filter(None, [settings.models])]
     recipe = [store_version(), _digest(models), settings.thresholds, str(settings.warehouse), listing.roots]
     digest = hashlib.sha256(json.dumps([*recipe, listing.is_samples], sort_keys=True, default=str).encode())
     digest.update(marshal.dumps(listing.files, 2))  # Version 2 encodes values alone, whatever their identity.

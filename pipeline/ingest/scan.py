@@ -36,7 +36,7 @@ def scan(paths: Iterable[Path], outputs: Iterable[Path] = ()) -> Listing:
     if not walk.files and walk.samples:
         return scan(map(Path, walk.samples), outputs)
     if not walk.files:
-        raise UserError(f"No files in {', '.join(roots)}. Is the disk mounted?")
+        raise _no_files(", ".join(roots))
     return Listing(roots, walk.files, is_samples=all(map(_is_in_samples, roots)))
 
 
@@ -49,13 +49,19 @@ def _check_root(root: str) -> None:
     try:
         mode = os.stat(root).st_mode
         if stat.S_ISDIR(mode):
-            os.scandir(root).close()
+            with os.scandir(root) as entries:
+                if not any(entries):
+                    raise _no_files(root)
         elif not stat.S_ISREG(mode):
             raise UserError(f"{root} is not a file or a folder. Save its content to a file first.")
     except FileNotFoundError:
         raise UserError(f"No such file or folder: {root}") from None
     except OSError as error:
         raise UserError(f"Cannot read {root}: {error.strerror}") from None
+
+
+def _no_files(where: str) -> UserError:
+    return UserError(f"No files in {where}. If the archive is on another disk, check that it is mounted.")
 
 
 def _is_in_samples(root: str) -> bool:

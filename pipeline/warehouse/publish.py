@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from pipeline.errors import UserError
+from pipeline.errors import ExitCode, UserError
 
 DATABASE = "warehouse.duckdb"
 
@@ -21,6 +21,8 @@ _PART_NAME = re.compile(r"part-[0-9a-f]{32}\.parquet")
 
 class Busy(UserError):
     """Another process holds the lock."""
+
+    exit_code = ExitCode.BUSY
 
 
 @contextlib.contextmanager

@@ -1,0 +1,205 @@
+import gzip
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from unittest import mock
+
+import duckdb
+import hypothesis
+import pytest
+from hypothesis import strategies as st
+
+from pipeline import readers
+from pipeline.ingest import batches, ingest, receipt, store, temporary_warehouse
+from pipeline.settings import Settings
+from pipeline.warehouse.publish import parts_on_disk
+
+ROOT = Path(__file__).parents[2]
+HISTORY = ROOT / "raw/samples/history"
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    """The names of the files that reach the readers."""
+    names, read_documents = [], readers.read_documents
+
+    def spy(documents):
+        return read_documents(names.append(Path(each.path).name) or each for each in documents)
+
+    monkeypatch.setattr(readers, "read_documents", spy)
+    return names
+
+
+def query(settings, sql):
+    with duckdb.connect(settings.warehouse / "warehouse.duckdb", read_only=True) as con:
+        return con.execute(sql).fetchall()
+
+
+def test_only_new_and_changed_files_are_parsed(settings, logs, parsed):
+    [raw] = settings.raw
+    shutil.copy(logs[2], raw / "third")
+    ingest(settings)
+    parsed.clear()
+    shutil.copy(logs[3], raw / "first")
+    shutil.copy(logs[4], raw / "late")
+    os.utime(raw / "late", (0, 0))
+    (raw / "third").unlink()
+    summary = ingest(settings)
+    assert sorted(parsed) == ["first", "late"]
+    assert (summary.files_added, summary.files_changed, summary.files_removed, summary.runs) == (1, 1, 1, 3)
+
+
+def test_a_rewrite_that_keeps_size_and_time_is_noticed(settings):
+    ingest(settings)
+    file = settings.raw[0] / "first"
+    before = file.stat()
+    file.write_bytes(b"x" * before.st_size)
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert ingest(settings).runs == 1
+
+
+def test_nothing_new_loads_no_engine_and_clears_superseded_parts(settings):
+    ingest(settings)
+    (settings.raw[0] / "first").unlink()
+    ingest(settings)
+    current = {name for (name,) in query(settings, "select name from build_parts")}
+    assert parts_on_disk(settings.warehouse) > current
+    script = """
+import sys
+from pathlib import Path
+from pipeline.ingest import Settings, ingest
+summary = ingest(Settings(raw=(Path(sys.argv[1]),), warehouse=Path(sys.argv[2])))
+assert summary.is_unchanged and summary.runs == 1 and not {"polars", "duckdb"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script, *settings.raw, settings.warehouse], check=True)
+    assert parts_on_disk(settings.warehouse) == current
+
+
+def test_what_makes_a_build_parse_again(settings, parsed, monkeypatch, tmp_path):
+    def parses(settings):
+        parsed.clear()
+        summary = ingest(settings)
+        assert (summary.runs, summary.is_unchanged) == (2, False)
+        return bool(parsed)
+
+    assert parses(settings)
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/my_runs.sql").write_text("select count(*) as n from runs")
+    assert not parses(replace(settings, models=tmp_path / "mine"))
+    assert query(settings, "from my_runs") == [(2,)]
+    settings = replace(settings, warehouse=settings.warehouse.rename(tmp_path / "moved"))
+    assert not parses(settings)
+    assert query(settings, "select count(distinct run_id) from snapshots") == [(2,)]
+    assert parses(replace(settings, full=True))
+    shutil.rmtree(settings.warehouse / "parquet/records")
+    assert parses(settings)
+    monkeypatch.setattr(receipt, "store_version", lambda: "next")
+    assert parses(settings)
+
+
+def test_a_checkpoint_that_arrives_late_is_read_with_its_log(settings, tables, parsed, tmp_path):
+    history = shutil.copytree(HISTORY, settings.raw[0] / "history")
+    [checkpoint] = history.rglob("*.ckpt")
+    checkpoint.rename(tmp_path / "held")
+    ingest(settings)
+    parsed.clear()
+    (tmp_path / "held").rename(checkpoint)
+    ingest(settings)
+    assert parsed == [checkpoint.name, checkpoint.with_suffix(".log").name]
+    ingest(replace(settings, warehouse=tmp_path / "clean"))
+    assert tables(settings.warehouse) == tables(tmp_path / "clean")
+
+
+def test_a_file_that_grows_while_it_is_read_is_read_again(settings, logs):
+    file = settings.raw[0] / "first"
+    whole = file.read_bytes()
+    file.write_bytes(whole[: len(whole) // 2])
+
+    def grow(label, done, total):
+        if label == "Reading files" and done == total:
+            file.write_bytes(whole)
+
+    ingest(settings, grow)
+    ingest(settings)
+    rows = {line.split()[0] for log in logs[:2] for line in log.read_text().splitlines() if line[0] != "#"}
+    assert query(settings, "select count(*) from snapshots") == [(len(rows),)]
+
+
+def test_small_parts_are_merged(settings, logs, monkeypatch):
+    monkeypatch.setattr(store, "MAX_SMALL_PARTS", 3)
+    for night in range(2, 6):
+        shutil.copy(logs[night], settings.raw[0] / f"night {night}")
+        assert ingest(settings).runs == night + 1
+        assert query(settings, "select count(*) < 3 from build_parts where name like 'records/%'") == [(True,)]
+
+
+def test_packed_history_gives_the_recorded_runs(tmp_path):
+    with tarfile.open(tmp_path / "backup", "w:xz") as archive:
+        for file in sorted(HISTORY.rglob("*.*"), reverse=True):
+            archive.add(file, file.relative_to(HISTORY))
+    with temporary_warehouse([tmp_path / "backup"], Settings()) as con:
+        assert con.execute("select count(*) from runs").fetchall() == [(12,)]
+        assert con.execute("select count(*) from sources").fetchall() == [(1,)]
+        assert con.execute("from problems where kind = 'skipped'").fetchall() == []
+    assert os.listdir(tmp_path) == ["backup"]
+
+
+def change(raw, originals, action, choice):
+    """Apply one of the things that happen to archives."""
+    files = sorted(file for file in raw.rglob("*") if file.is_file() and file.name != "anchor")
+    name = sorted(originals)[choice % len(originals)]
+    if action in ("arrive", "arrive in part") or not files:
+        (raw / name).parent.mkdir(parents=True, exist_ok=True)
+        (raw / name).write_bytes(originals[name][: len(originals[name]) // 2 if action == "arrive in part" else None])
+        return
+    file = files[choice % len(files)]
+    match action:
+        case "rewrite":
+            file.write_bytes(originals[name])
+        case "grow":
+            file.write_bytes(originals.get(str(file.relative_to(raw)), file.read_bytes() + b"\n"))
+        case "rename":
+            file.rename(raw / f"renamed {choice}")
+        case "copy":
+            (raw / f"copy {choice}").write_bytes(file.read_bytes())
+        case "compress":
+            file.with_name(f"{file.name}.gz").write_bytes(gzip.compress(file.read_bytes()))
+            file.unlink()
+        case "remove":
+            file.unlink()
+
+
+ACTIONS = ["arrive", "arrive in part", "rewrite", "grow", "rename", "copy", "compress", "remove"]
+NIGHT = st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(0, 999)), min_size=2, max_size=6)
+
+
+@hypothesis.settings(max_examples=3, deadline=None, derandomize=True, phases=["generate"])
+@hypothesis.given(nights=st.lists(NIGHT, min_size=3, max_size=3))
+def test_any_sequence_of_builds_equals_a_clean_build(nights, logs, tables):
+    polls = sorted((ROOT / "tests/data/recording/polls").rglob("*.json"))
+    files = [*HISTORY.rglob("*.*"), *(ROOT / "raw/samples/pages").iterdir(), *logs[1:4], *polls[3:9:2]]
+    originals = {"/".join(file.parts[-3:]): file.read_bytes() for file in files}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch.object(store, "MAX_SMALL_PARTS", 4),
+        mock.patch.object(batches, "BATCH_FILES", 4),
+    ):
+        raw = Path(folder, "raw")
+        raw.mkdir()
+        shutil.copy(logs[0], raw / "anchor")
+        settings = Settings(raw=(raw,), warehouse=Path(folder, "nightly"))
+        for choice in range(len(originals)):
+            change(raw, originals, "arrive in part" if choice % 3 else "arrive", choice)
+        ingest(settings)
+        for night in nights:
+            for action, choice in night:
+                change(raw, originals, action, choice)
+            ingest(settings)
+        with mock.patch.object(batches, "BATCH_FILES", 1000):
+            ingest(replace(settings, warehouse=Path(folder, "clean")))
+        assert tables(settings.warehouse) == tables(Path(folder, "clean"))

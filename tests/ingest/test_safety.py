@@ -1,0 +1,201 @@
+import errno
+import gzip
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from pipeline.errors import UserError
+from pipeline.ingest import ingest, unpack
+from pipeline.warehouse.publish import Busy, draft_folder, locked, parts_on_disk
+
+ROOT = Path(__file__).parents[2]
+
+BUILD = """
+import sys
+from pathlib import Path
+from pipeline.ingest import Settings, UserError, ingest
+try:
+    ingest(Settings(raw=(Path(sys.argv[1]),), warehouse=Path(sys.argv[2])))
+except UserError as error:
+    sys.exit(f"refused: {error}")
+"""
+
+DIE_AFTER = """
+import os, signal
+import {module} as module
+step = module.{function}
+module.{function} = lambda *given, **named: (step(*given, **named), os.kill(os.getpid(), signal.SIGKILL))
+"""
+
+
+def build_in_process(settings, prelude):
+    command = [sys.executable, "-c", prelude + BUILD, *settings.raw, settings.warehouse]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def query(settings, sql):
+    with duckdb.connect(settings.warehouse / "warehouse.duckdb", read_only=True) as con:
+        return con.execute(sql).fetchall()
+
+
+def assert_tidy(settings):
+    assert ingest(settings).is_unchanged
+    assert parts_on_disk(settings.warehouse) == {name for (name,) in query(settings, "select name from build_parts")}
+    assert not draft_folder(settings.warehouse).exists()
+
+
+def test_a_killed_build_leaves_the_old_or_the_new_warehouse(settings, logs, tables, tmp_path):
+    ingest(settings)
+    old = tables(settings.warehouse)
+    shutil.copy(logs[2], settings.raw[0] / "first")
+    ingest(replace(settings, warehouse=tmp_path / "clean"))
+    new = tables(tmp_path / "clean")
+    steps = [
+        ("shutil.copy", old),
+        ("pipeline.ingest.store.write_part", old),
+        ("pipeline.ingest.build.read_batch", old),
+        ("pipeline.ingest.build.build_models", old),
+        ("pipeline.ingest.ledger.record_build", old),
+        ("pipeline.warehouse.publish._sync", old),
+        ("pipeline.warehouse.publish.publish", new),
+    ]
+    for step, expected in steps:
+        module, function = step.rsplit(".", 1)
+        result = build_in_process(settings, DIE_AFTER.format(module=module, function=function))
+        assert result.returncode == -signal.SIGKILL, result.stderr
+        assert tables(settings.warehouse) == expected, step
+    ingest(settings)
+    assert tables(settings.warehouse) == new
+    assert_tidy(settings)
+
+
+@pytest.mark.parametrize("room", [1000, 300_000])
+def test_a_write_that_fails_leaves_the_old_warehouse(settings, tables, room):
+    """A limit on file size makes writes fail part-way, as a full disk does."""
+    prelude = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
+    assert build_in_process(settings, prelude).stderr.startswith("refused: ")
+    assert os.listdir(settings.warehouse / "parquet/records") == []
+    ingest(settings)
+    old = tables(settings.warehouse)
+    (settings.raw[0] / "first").unlink()
+    assert build_in_process(settings, prelude).stderr.startswith("refused: ")
+    assert tables(settings.warehouse) == old
+
+
+def test_a_failed_model_or_an_archive_of_junk_changes_nothing(settings, tables, tmp_path):
+    ingest(settings)
+    old, old_parts = tables(settings.warehouse), parts_on_disk(settings.warehouse)
+    (settings.raw[0] / "first").write_text("Dear diary")
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/broken.sql").write_text("select no_such_column from runs")
+    with pytest.raises(UserError, match="broken"):
+        ingest(replace(settings, models=tmp_path / "mine"))
+    shutil.rmtree(settings.raw[0] / "old")
+    with pytest.raises(UserError, match="Nothing could be read"):
+        ingest(settings)
+    assert (tables(settings.warehouse), parts_on_disk(settings.warehouse)) == (old, old_parts)
+
+
+def deny(function, denied):
+    """Permissions do not stop the superuser, who may be running the tests."""
+
+    def guarded(path, *given, **named):
+        if path == str(denied):
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return function(path, *given, **named)
+
+    return guarded
+
+
+def test_an_unreadable_subfolder_keeps_its_runs_and_is_a_problem(settings, tables, monkeypatch):
+    ingest(settings)
+    before = tables(settings.warehouse)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", deny(os.scandir, settings.raw[0] / "old"))
+        assert ingest(settings).runs == 2
+    assert query(settings, "select path from problems where kind = 'skipped'") == [(str(settings.raw[0] / "old"),)]
+    ingest(settings)
+    assert tables(settings.warehouse) == before
+
+
+def test_an_unreadable_file_is_a_problem_and_is_tried_again(settings, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(unpack, "open", deny(open, settings.raw[0] / "first"), raising=False)
+        summary = ingest(settings)
+    assert (summary.runs, summary.skipped) == (1, 1)
+    summary = ingest(settings)
+    assert (summary.runs, summary.skipped) == (2, 0)
+
+
+def test_damaged_files_and_odd_names_cost_only_themselves(settings, logs):
+    [raw] = settings.raw
+    (raw / "damaged").write_bytes(gzip.compress(logs[2].read_bytes())[:-8] + bytes(8))
+    shutil.copy(logs[3], raw / os.fsdecode(b"caf\xe9"))
+    summary = ingest(settings)
+    assert (summary.runs, summary.skipped) == (3, 1)
+    assert query(settings, "select status from sources where path like '%damaged'") == [("failed",)]
+
+
+def test_a_second_build_names_the_holder_of_the_lock(settings):
+    with locked(settings.warehouse), pytest.raises(Busy, match=f"process {os.getpid()} on "):
+        ingest(settings)
+
+
+def test_an_open_session_neither_blocks_a_build_nor_breaks(settings):
+    ingest(settings)
+    session = """
+import duckdb, sys
+con = duckdb.connect(sys.argv[1])
+con.execute("create table scratch as select 1")
+for _ in range(2):
+    print(con.execute("select count(distinct run_id) from snapshots").fetchall()[0][0], flush=True)
+    sys.stdin.readline()
+"""
+    database = settings.warehouse / "warehouse.duckdb"
+    with subprocess.Popen([sys.executable, "-c", session, database], stdin=-1, stdout=-1, text=True) as analyst:
+        assert analyst.stdout.readline() == "2\n"
+        (settings.raw[0] / "first").unlink()
+        assert ingest(settings).runs == 1
+        duckdb.connect(database).close()
+        assert analyst.communicate("\n\n")[0] == "2\n"
+    assert query(settings, "select count(distinct run_id) from snapshots") == [(1,)]
+
+
+def test_other_peoples_files_are_never_deleted(settings):
+    theirs = [settings.warehouse / name for name in ("notes.txt", "parquet/records/part-1.parquet")]
+    theirs[1].parent.mkdir(parents=True)
+    for file in theirs:
+        file.write_text("mine")
+    database = settings.warehouse / "warehouse.duckdb"
+    duckdb.connect(database).execute("create table mine as select 1").close()
+    with pytest.raises(UserError, match="not built by queuescope"):
+        ingest(replace(settings, full=True))
+    database.unlink()
+    ingest(settings)
+    database.write_text("damage")
+    with pytest.raises(UserError, match="--full"):
+        ingest(settings)
+    ingest(replace(settings, full=True))
+    assert_tidy(settings)
+    assert [file.read_text() for file in theirs] == ["mine", "mine"]
+
+
+def test_samples_never_join_or_replace_real_data(settings, tmp_path):
+    shutil.copytree(ROOT / "raw/samples", settings.raw[0] / "samples")
+    summary = ingest(settings)
+    assert (summary.runs, summary.is_samples) == (2, False)
+    (settings.raw[0] / "first").unlink()
+    shutil.rmtree(settings.raw[0] / "old")
+    with pytest.raises(UserError, match="holds real data"):
+        ingest(replace(settings, full=True))
+    settings = replace(settings, warehouse=tmp_path / "fresh")
+    with pytest.raises(UserError, match="only the samples"):
+        ingest(settings, allow_samples=False)
+    assert ingest(settings).is_samples
