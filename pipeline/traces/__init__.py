@@ -1,0 +1,1 @@
+"""Hadoop workload traces: reading them, and replaying them on a model cluster."""

@@ -1,0 +1,91 @@
+"""Recognises Hadoop's workload files, and turns a trace into its stored tables."""
+
+import re
+from dataclasses import asdict
+
+import polars as pl
+
+from pipeline.traces import plan, rumen, sls
+from pipeline.traces.objects import STRING, Fault
+from pipeline.traces.plan import CannotReplay, Cluster
+from pipeline.traces.replay import SCHEDULE, Policy, replay
+from pipeline.traces.trace import JOBS, TASKS, Trace
+
+READERS = {"sls": sls.read, "rumen": rumen.read}
+NO_JOBS = {
+    "synth": "this SYNTH file is a recipe from which the simulator draws a workload; it holds no jobs",
+    "topology": "this topology file lists racks and nodes; it holds no jobs",
+}
+
+_FILES = pl.Schema(
+    {
+        "format": pl.String,
+        "origin_ms": pl.Int64,
+        "policy": pl.String,
+        "nodes": pl.Int64,
+        "node_memory_mb": pl.Int64,
+        "node_vcores": pl.Int64,
+        "replay_error": pl.String,
+    }
+)
+_COLUMNS = {"trace_files": _FILES, "trace_jobs": JOBS | plan.ORDER, "trace_tasks": TASKS, "trace_schedule": SCHEDULE}
+SCHEMAS = {name: pl.Schema({"trace_id": pl.String, **columns}) for name, columns in _COLUMNS.items()}
+_PROBLEMS = pl.Schema({"line": pl.Int64, "kind": pl.String, "message": pl.String})
+
+# A word that the file must hold, which is quick to rule out, and a key of its outermost objects.
+_SIGNS = [
+    ("sls", b"job.", r"job\.(?:tasks|start\.ms|queue\.name)"),
+    ("sls", b"num.nodes", r"num\.nodes"),
+    ("rumen", b'"jobID"', "jobID"),
+    ("rumen", b'"mapTasks"', "mapTasks"),
+    ("synth", b'"workloads"', "workloads"),
+    ("topology", b'"rack"', "rack"),
+    ("topology", b'"<root>"', "children"),
+]
+# Strings are stepped over whole, so that a manager's record is not taken for a trace on account of its project name.
+_BEFORE_KEY = rf'(?m)^[^"|{{\n]*+\{{(?:{STRING}|//.*+|[^{{"])*?'
+
+
+def recognise(head: bytes) -> str | None:
+    for format, word, key in _SIGNS:
+        if word in head and re.search(rf"""{_BEFORE_KEY}(["']?){key}\1\s*:""".encode(), head):
+            return format
+    return None
+
+
+def read(format: str, data: bytes) -> dict[str, pl.DataFrame]:
+    """The stored tables of one file, with its replay by FIFO on the cluster that it names."""
+    if format not in READERS:
+        return {"problems": _problems([(1, NO_JOBS[format])], "skipped")} if format == "synth" else {}
+    trace = READERS[format](data.decode())
+    if trace.jobs.is_empty():
+        return {"problems": _problems(trace.faults or [(1, "this trace holds no jobs")], "skipped")}
+    jobs, cluster = plan.ordered_jobs(trace), Cluster(trace.nodes)
+    problems = _problems(sorted(trace.faults), "skipped")
+    try:
+        schedule, failure = replay(jobs, trace.tasks, cluster, "fifo"), None
+    except CannotReplay as error:
+        schedule, failure = pl.DataFrame(schema=SCHEDULE), str(error)
+        problems = pl.concat([problems, _problems([(error.line, f"not replayed: {error}")], "repaired")])
+    return {**stored_tables(format, trace, jobs, cluster, "fifo", schedule, failure), "problems": problems}
+
+
+def stored_tables(
+    format: str,
+    trace: Trace,
+    jobs: pl.DataFrame,
+    cluster: Cluster,
+    policy: Policy,
+    schedule: pl.DataFrame,
+    failure: str | None = None,
+) -> dict[str, pl.DataFrame]:
+    file = {"format": format, "origin_ms": trace.origin_ms, "policy": policy, "replay_error": failure}
+    frames = (pl.DataFrame([file | asdict(cluster)], _FILES), jobs, trace.tasks, schedule)
+    return {
+        name: rows.with_columns(trace_id=pl.lit(trace.id)).select(list(schema))
+        for (name, schema), rows in zip(SCHEMAS.items(), frames, strict=True)
+    }
+
+
+def _problems(faults: list[Fault], kind: str) -> pl.DataFrame:
+    return pl.DataFrame([(line, kind, message) for line, message in faults], _PROBLEMS, orient="row")
