@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import os
 import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -44,10 +45,8 @@ def _update(settings: Settings, listing: Listing, progress: Progress, started: f
     if not settings.full and (summary := receipt.redeem(settings.warehouse, fingerprint)):
         return summary
 
-    # polars reads these once, when it is first imported.
-    os.environ.setdefault("POLARS_THP", "1")
-    if settings.jobs:
-        os.environ.setdefault("POLARS_MAX_THREADS", str(settings.jobs))
+    if settings.jobs and "polars" not in sys.modules:  # It reads this once, when it is imported.
+        os.environ["POLARS_MAX_THREADS"] = str(settings.jobs)
     from pipeline.ingest.build import build
 
     draft.mkdir()

@@ -16,7 +16,9 @@ from pipeline.warehouse.publish import Parts, draft_folder
 BATCH_BYTES = 48 << 20
 BATCH_FILES = 10_000
 
-FILES_SCHEMA = pl.Schema({"path": pl.String, "bytes": pl.Int64, "modified_at": pl.Datetime("us"), "stamp": pl.String})
+FILES_SCHEMA = pl.Schema(
+    {"path": pl.String(), "bytes": pl.Int64(), "modified_at": pl.Datetime("us"), "stamp": pl.String()}
+)
 SCHEMAS = {**readers.SCHEMAS, "files": FILES_SCHEMA}
 
 

@@ -115,13 +115,17 @@ def _updated_parts(settings: Settings, parts: Parts, changes: Changes, progress:
 def _read(settings: Settings, changes: Changes, progress: Progress) -> list[Parts]:
     done, total = 0, sum(map(len, changes.units_to_read))
     progress("Reading files", done, total)
-    with open_executor(settings) as executor:
-        batches = cut_into_batches(changes.units_to_read)
+    batches = list(cut_into_batches(changes.units_to_read))
+    with open_executor(settings, len(batches)) as executor:
         sizes = {executor.submit(read_batch, settings.warehouse, batch): len(batch) for batch in batches}
-        for future in as_completed(sizes):
-            future.result()
-            done += sizes[future]
-            progress("Reading files", done, total)
+        try:
+            for future in as_completed(sizes):
+                future.result()
+                done += sizes[future]
+                progress("Reading files", done, total)
+        finally:
+            for future in sizes:
+                future.cancel()
     return [future.result() for future in sizes]
 
 

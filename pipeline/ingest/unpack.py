@@ -12,6 +12,7 @@ import tarfile
 import tempfile
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -51,6 +52,7 @@ _DECOMPRESSORS: dict[str, Callable[[BinaryIO], Any]] = {
     "bzip2": bz2.open,
 }
 _DAMAGE = (
+    EOFError,
     OSError,
     ValueError,
     RuntimeError,  # An encrypted zip member, or a method that Python lacks.
@@ -122,7 +124,7 @@ class Unpacker:
     def _open(self, place: Place, opener: Callable[[], Any], layers: int) -> Iterator[Document]:
         try:
             source = opener()
-        except (EOFError, *_DAMAGE) as error:
+        except _DAMAGE as error:
             self._note(place, error)
             return
         with source:
@@ -138,11 +140,15 @@ class Unpacker:
                 name = stored_path(posixpath.normpath(name))
                 if not any(step.startswith((".", "__MACOSX")) and step != ".." for step in name.split("/")):
                     members.append((f"{place.member}/{name}" if place.member else name, opener))
-        except (EOFError, *_DAMAGE) as error:
+        except _DAMAGE as error:
             self.failures.append(Failure(place, f"The {kind} archive is damaged or cut short: {error}."))
+        copies: Counter[str] = Counter()  # Appending to an archive can repeat a name.
         for name, opener in sorted(members, key=lambda member: (unit_of(member[0]), member[0])):
-            if self._allowance >= 0:
-                yield from self._open(Place(place.path, name), opener, layers)
+            if self._allowance < 0:
+                return
+            copies[name] += 1
+            member = name if copies[name] == 1 else f"{name} ({copies[name]})"
+            yield from self._open(Place(place.path, member), opener, layers)
 
     def _guard(self, place: Place, source: Any) -> tuple[BinaryIO, bytes]:
         """`source` as a buffered stream that keeps to the limit and does not raise, and its first bytes."""
@@ -154,7 +160,7 @@ class Unpacker:
             return b""
         try:
             data = source.read1(size)
-        except (EOFError, *_DAMAGE) as error:
+        except _DAMAGE as error:
             self._note(place, error)
             return b""
         furthest = max(self._furthest, self._file.tell())
