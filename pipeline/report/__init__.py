@@ -1,0 +1,57 @@
+"""From the warehouse to a static site. Finding that nothing changed loads neither DuckDB nor Jinja nor Altair."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pipeline.errors import UserError
+from pipeline.report import privacy
+from pipeline.report.files import digest, digest_sources, write_whole
+from pipeline.report.folder import SiteFolder, SiteSummary
+from pipeline.resources import SQL_DIR, TEMPLATES_DIR
+from pipeline.settings import Settings
+from pipeline.warehouse import publish
+
+__all__ = ["SiteSummary", "write_run_page", "write_site"]
+
+
+def write_site(settings: Settings, progress: Callable[[str, int, int], None] | None = None) -> SiteSummary:
+    """Make `settings.site` show the warehouse, or raise and leave the site as it was."""
+    database = _database(settings)
+    try:
+        with publish.locked(settings.site), SiteFolder(settings.site) as folder:
+            secret = privacy.secret(settings)
+            recipe = digest(digest_sources(Path(__file__).parent, SQL_DIR / "report", TEMPLATES_DIR), secret)
+            status = database.stat()
+            fingerprint = digest(recipe, status.st_ino, status.st_size, status.st_mtime_ns)
+            if not settings.full and folder.is_current(fingerprint):
+                return folder.summary()
+
+            from pipeline.report.site import open_site
+
+            if settings.full:
+                folder.distrust()
+            with open_site(settings, secret) as site:
+                site.draft(folder, recipe, progress or (lambda label, done, total: None))
+            folder.publish(fingerprint)
+            return folder.summary()
+    except OSError as error:
+        raise UserError(f"Cannot write the site in {settings.site}: {error}") from error
+
+
+def write_run_page(settings: Settings, run_id: str, output: Path) -> None:
+    """One run's page with its style, scripts and definitions inside it. Any unique start of the id will do."""
+    from pipeline.report.site import open_site
+
+    _database(settings)
+    try:
+        with open_site(settings, privacy.secret(settings)) as site:
+            write_whole(output, site.standalone_run_page(run_id))
+    except OSError as error:
+        raise UserError(f"Cannot write {output}: {error.strerror}") from error
+
+
+def _database(settings: Settings) -> Path:
+    database = settings.warehouse / publish.DATABASE
+    if not database.is_file():
+        raise UserError(f"There is no warehouse in {settings.warehouse}. Run `queuescope build`, or pass --warehouse.")
+    return database

@@ -1,0 +1,68 @@
+"""What all charts share: one colour for one thing, readable units, and legends that toggle."""
+
+from typing import Any
+
+import altair as alt
+
+# Okabe and Ito's colour-blind-safe set, with grey for black and a darker yellow, to show on light and dark alike.
+BLUE, ORANGE, GREEN, RED, SKY, PINK, YELLOW, GREY = PALETTE = [
+    "#1f7fc4",
+    "#e69f00",
+    "#009e73",
+    "#d55e00",
+    "#56b4e9",
+    "#cc79a7",
+    "#c9bd1f",
+    "#8c939d",
+]
+
+# By legend label. Work in hand is blue, waiting orange, success green, trouble red, and the whole or the spare grey.
+COLOURS = {
+    label: colour
+    for colour, labels in {
+        BLUE: ("Running", "Busy", "Allocated", "Dispatched", "Joined", "Sending", "Sent", "Predicted", "Observed"),
+        ORANGE: ("Waiting", "Idle", "Idled out", "Warning", "Application", "Over a limit"),
+        GREEN: ("Done", "Succeeded", "Receiving", "Received", "Capacity", "Released"),
+        RED: ("Failed", "Lost", "Critical"),
+        SKY: ("On workers", "Note", "Status", "Estimated", "Weighted capacity"),
+        PINK: ("With results", "Internal", "Executing", "Removed", "This run", "Cache"),
+        YELLOW: ("Cancelled", "Too slow"),
+        GREY: ("Connected", "Submitted", "Polling", "No finding"),
+    }.items()
+    for label in labels
+}
+
+
+def chart(dataset: str) -> alt.Chart:
+    """A chart of the rows of sql/report/PAGE/charts/DATASET.sql."""
+    return alt.Chart(alt.NamedData(dataset))
+
+
+def axis(title: str | None, unit: str = "number", **options: Any) -> alt.Axis:
+    """`unit` names a function in scripts/readable.js."""
+    return alt.Axis(title=title, format=unit, formatType="readable", **({"tickCount": 5} | options))
+
+
+def tip(column: str, title: str, unit: str = "text") -> alt.Tooltip:
+    return alt.Tooltip(field=column, type="nominal", title=title, format=unit, formatType="readable")
+
+
+def colour(column: str, labels: list[str]) -> alt.Color:
+    scale = alt.Scale(domain=labels, range=[COLOURS[label] for label in labels])
+    return alt.Color(field=column, type="nominal", scale=scale, title=None)
+
+
+def toggled(marks: alt.Chart, column: str) -> alt.Chart:
+    """A click on the legend shows one series alone, on its own scale; shift-click adds others."""
+    chosen = alt.selection_point(name="chosen", fields=[column], bind="legend")
+    return marks.add_params(chosen).transform_filter(chosen)
+
+
+def folded(dataset: str, series: dict[str, str]) -> alt.Chart:
+    """The columns in `series` as rows of `series` (its label), `place` (its order) and `value`."""
+    return (
+        chart(dataset)
+        .transform_fold(list(series), as_=["column", "value"])
+        .transform_calculate(place=f"indexof({list(series)}, datum.column)")
+        .transform_calculate(series=f"{list(series.values())}[datum.place]")
+    )

@@ -1,0 +1,49 @@
+"""Charts of the whole fleet."""
+
+import altair as alt
+
+from pipeline.report.charts.common import axis, chart, colour, tip, toggled
+from pipeline.report.charts.shapes import levels
+
+_VERDICTS = ["Critical", "Warning", "Note", "No finding"]
+_ROUND_TIMES = [0.001, 0.1, 1, 10, 120, 1200, *(3600 * hours for hours in (4, 48, 480, 4800, 48000, 480000))]
+
+
+def _polling_against_execute() -> alt.Chart:
+    log = alt.Scale(type="log", nice=False, padding=16)
+    shapes = alt.Scale(domain=_VERDICTS, range=["triangle-up", "diamond", "square", "circle"])
+    marks = (
+        chart("polling")
+        .transform_calculate(
+            outcome="isValid(datum.severity) ? readable(datum.severity, 'words') : 'No finding'",
+            link="'runs/' + datum.run_id + '.html'",
+        )
+        .mark_point(filled=True, opacity=0.75, size=55, aria=False)
+        .encode(
+            x=alt.X("execute_s:Q", scale=log, axis=axis("Execute time (log scale)", "duration", values=_ROUND_TIMES)),
+            y=alt.Y("polling_s:Q", scale=log, axis=axis("Polling time (log scale)", "duration", values=_ROUND_TIMES)),
+            color=colour("outcome", _VERDICTS),
+            shape=alt.Shape("outcome:N", scale=shapes, title=None),
+            href="link:N",
+            tooltip=[
+                tip("project", "Project"),
+                tip("owner", "Owner"),
+                tip("execute_s", "Execute time", "duration"),
+                tip("polling_s", "Polling time", "duration"),
+                tip("polling_per_execute", "Polling / execute", "number"),
+                tip("runs", "Runs at this spot", "count"),
+            ],
+        )
+    )
+    return toggled(marks, "outcome").properties(height=300)
+
+
+CHARTS: dict[str, alt.TopLevelMixin] = {
+    "fleet_cores": levels(
+        "fleet", {"cores_total": "Connected", "cores_inuse": "Allocated"}, "Cores", peaks={"peak_cores": "Allocated"}
+    ),
+    "fleet_tasks": levels(
+        "fleet", {"tasks_waiting": "Waiting", "tasks_running": "Running"}, "Tasks", peaks={"peak_waiting": "Waiting"}
+    ),
+    "polling_against_execute": _polling_against_execute(),
+}

@@ -1,0 +1,95 @@
+"""Which pages the site has, and how each is filled from its queries."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import duckdb
+import jinja2
+
+from pipeline.errors import UserError
+from pipeline.report import readable
+from pipeline.report.assets import shared_assets
+from pipeline.report.files import digest
+from pipeline.report.folder import SiteFolder
+from pipeline.report.privacy import Mask, literal
+from pipeline.report.queries import PageQueries
+from pipeline.resources import TEMPLATES_DIR
+from pipeline.settings import Settings
+from pipeline.warehouse.connect import open_warehouse
+from pipeline.warehouse.dictionary import read_dictionary
+
+# Both in the order of publication: a page comes after those that it links.
+_PAGES_BY_KEY = {"run": "run_id", "trace": "trace_id"}
+_SINGLE_PAGES = ("dictionary", "quality", "usage", "traces", "runs", "overview")
+
+_FACTS = """
+    select is_samples, (select list(root) from (select unnest(raw) as root from builds) where root not in (
+        select path from stored_files
+    )) from builds
+"""
+
+
+@contextlib.contextmanager
+def open_site(settings: Settings, secret: str) -> Iterator["Site"]:
+    with open_warehouse(settings) as con:
+        try:
+            yield Site(con, secret)
+        except duckdb.Error as error:
+            cause = str(error).splitlines()[0]
+            raise UserError(f"Cannot report on {settings.warehouse}; try `queuescope build`. {cause}") from error
+
+
+class Site:
+    def __init__(self, con: duckdb.DuckDBPyConnection, secret: str) -> None:
+        [(is_samples, raw_folders)] = con.execute(_FACTS).fetchall()
+        self._con = con
+        self._mask = Mask(raw_folders or [], secret)
+        self._assets = shared_assets()
+        self._globals = {"assets": self._assets, "is_samples": is_samples, "is_anonymized": bool(secret)}
+        self._templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(TEMPLATES_DIR),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._templates.filters.update(readable.FILTERS)
+        self._templates.globals.update(self._globals)
+
+    def draft(self, folder: SiteFolder, recipe: str, progress: Callable[[str, int, int], None]) -> None:
+        for asset in self._assets:
+            folder.put(asset.name, asset.text)
+        recipe = digest(recipe, self._globals["is_samples"], *(asset.name for asset in self._assets))
+        for kind, key in _PAGES_BY_KEY.items():
+            self._draft_changed_pages(folder, kind, key, recipe, progress)
+        for page in _SINGLE_PAGES:
+            [context] = PageQueries(self._con, page, self._mask).contexts()
+            if page == "dictionary":
+                context["tables"] = read_dictionary(self._con)
+            folder.put("index.html" if page == "overview" else f"{page}.html", self._template(page, "").render(context))
+
+    def standalone_run_page(self, run_id: str) -> str:
+        query = f"select run_id from runs where starts_with(run_id, {literal(run_id)}) limit 2"
+        matches = [match for (match,) in self._con.execute(query).fetchall()]
+        if len(matches) != 1:
+            cause = "More than one run's id starts" if matches else "No run's id starts"
+            raise UserError(f'{cause} with {run_id!r}. List them with: queuescope sql "select run_id, project from runs"')
+        [context] = PageQueries(self._con, "run", self._mask, "run_id").contexts(matches)
+        return self._template("run", "", is_standalone=True).render(context, tables=read_dictionary(self._con))
+
+    def _draft_changed_pages(
+        self, folder: SiteFolder, kind: str, key: str, recipe: str, progress: Callable[[str, int, int], None]
+    ) -> None:
+        queries = PageQueries(self._con, kind, self._mask, key)
+        pages = {page: (f"{kind}s/{name}.html", digest(recipe, rows)) for page, name, rows in queries.versions()}
+        changed = [page for page, (name, inputs) in pages.items() if not folder.keep(name, inputs)]
+        for done, (page, context) in enumerate(zip(changed, queries.contexts(changed), strict=True), start=1):
+            name, inputs = pages[page]
+            folder.put(name, self._template(kind, "../").render(context), inputs)
+            progress(f"Writing {kind} pages", done, len(changed))
+
+    def _template(self, page: str, root: str, is_standalone: bool = False) -> jinja2.Template:
+        place: dict[str, Any] = {"page": page, "root": root, "is_standalone": is_standalone}
+        return self._templates.get_template(f"{page}.html", globals=place)

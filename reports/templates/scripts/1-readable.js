@@ -1,0 +1,46 @@
+// Numbers as people say them, in charts and tables. pipeline/report/readable.py says them the same way in text.
+
+const UNKNOWN = "–";
+const DURATIONS = [[2 * 86400, 86400, "d"], [7200, 3600, "h"], [120, 60, "min"], [0.1, 1, "s"], [0, 1e-3, "ms"]];
+const BYTES = [[999.5e9, 1e12, "TB"], [999.5e6, 1e9, "GB"], [999.5e3, 1e6, "MB"], [999.5, 1e3, "kB"], [0, 1, "B"]];
+const MEMORY = [[2 ** 20, 2 ** 20, "TB"], [2 ** 10, 2 ** 10, "GB"], [0, 1, "MB"]];
+const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+
+const isoTime = (time) => new Date(time).toISOString().replace("T", " ");
+
+function scaled(value, units) {
+  const [, unit, name] = units.find(([least]) => Math.abs(value) >= least);
+  return `${UNITS.number(value / unit)} ${name}`;
+}
+
+const UNITS = {
+  text: String,
+  count: (value) => WHOLE.format(value),
+  number: (value) => (Math.abs(value) >= 9.95 ? WHOLE.format(value) : String(Number(value.toPrecision(2)))),
+  percent(share) {
+    if (share > 0 && share < 0.0005) return "<0.1%";
+    if (share >= 0.9995 && share < 1) return ">99.9%";
+    const isNearEnd = (share > 0 && share < 0.0095) || (share > 0.994 && share < 1);
+    return `${isNearEnd ? (100 * share).toFixed(1) : WHOLE.format(100 * share)}%`;
+  },
+  duration: (seconds) => (seconds ? scaled(seconds, DURATIONS) : "0 s"),
+  hours: (hours) => (hours === 0 || hours >= 0.1 ? `${UNITS.number(hours)} h` : UNITS.duration(3600 * hours)),
+  bytes: (bytes) => scaled(bytes, BYTES),
+  memory: (megabytes) => scaled(megabytes, MEMORY),
+  instant: (time) => isoTime(time).slice(0, 19),
+  time: (time) => isoTime(time).slice(0, 16),
+  day: (time) => isoTime(time).slice(0, 10),
+  month: (time) => isoTime(time).slice(0, 7),
+  system: (name) => ({ work_queue: "Work Queue", taskvine: "TaskVine" })[name] ?? name,
+  words: (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " "),
+  // A mark on a time axis says only what sets it apart from its neighbours.
+  tick(time) {
+    const clock = isoTime(time).slice(11, 23).replace(/(:00)?\.000$/, "");
+    if (clock !== "00:00") return clock;
+    return vega.defaultLocale().utcFormat(UNITS.day(time).endsWith("-01-01") ? "%b %-d, %Y" : "%b %-d")(time);
+  },
+};
+
+function readable(value, unit) {
+  return value === null || value === undefined || Number.isNaN(value) ? UNKNOWN : UNITS[unit](value);
+}

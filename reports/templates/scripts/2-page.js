@@ -1,0 +1,27 @@
+// The page's data, and the one way to make elements: text goes in as text, never as markup.
+
+const DATASETS = JSON.parse(document.getElementById("datasets").textContent);
+
+function records(name) {
+  const { columns, rows } = DATASETS[name];
+  return rows.map((row) => Object.fromEntries(columns.map((column, place) => [column, row[place]])));
+}
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+const button = (label, onclick) => element("button", { type: "button", onclick }, label);
+
+// A scheduled build may have stopped, which only the reader's clock can show.
+for (const moment of document.querySelectorAll("time[data-age]")) {
+  const age = (Date.now() - Date.parse(moment.dateTime)) / 1000;
+  if (age > 0) moment.after(` (${readable(age, "duration")} ago)`);
+}
+
+// A table that scrolls sideways must be within reach of the keyboard.
+for (const box of document.querySelectorAll(".scroll")) {
+  if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+}

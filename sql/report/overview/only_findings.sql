@@ -1,0 +1,5 @@
+-- That run's findings, worst first.
+select rule, severity, title, evidence, advice, hours_lost
+from findings
+where (select count(*) from runs) = 1
+order by list_position(['critical', 'warning', 'note'], severity::varchar), hours_lost desc nulls last, rule

@@ -1,0 +1,12 @@
+-- A run step by step: time-weighted means with their peaks, rates, and counters as they stood at the step's end.
+-- follows from: stg_spans
+select
+    run_id, step_at, step_end_at,
+    round(columns('^(tasks_(waiting|on_workers|running|with_results|per_hour)|workers_(connected|idle|busy))$'), 2),
+    round(columns('^((cores|gpus)_(total|inuse)|capacity_(tasks|weighted))$'), 2),
+    columns('^((memory|disk)_(total|inuse)|inuse_cache|bytes_(sent|received)_per_task)$')::bigint,
+    columns('^peak_'),
+    columns('^(polling|send|receive|status|internal|application)_share$'),
+    failure_rate,
+    columns('^(tasks_(submitted|dispatched|done|unsuccessful|cancelled|exhausted_attempts)|workers_.*|bytes_.*|.*_s)_so_far$')
+from run_timeline

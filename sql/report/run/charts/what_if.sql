@@ -1,0 +1,4 @@
+-- Predicted time for a run's finished tasks, had this many run at once.
+select run_id, concurrency, predicted_s, is_actual
+from what_if
+where predicted_s > 0

@@ -1,0 +1,2 @@
+-- Usage in each year, latest first.
+select * from usage_yearly order by year desc
