@@ -4,6 +4,7 @@
 """
 
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
@@ -26,7 +27,7 @@ _INTRODUCTION = """\
 # Data dictionary
 
 Every table that `queuescope sql` can query. Times are UTC, MB is 2^20 bytes, and NULL means unknown.
-Tables named `stored_*`, `stg_*`, `changed_*`, `new_records` and `build_*` are internal and may change.
+Tables named `stored_*`, `stg_*`, `changed_*` and `build_*` are internal and may change.
 
 This page is generated from the comments in `sql/` by `python -m pipeline.warehouse.dictionary > docs/dictionary.md`.
 """
@@ -58,3 +59,11 @@ def as_markdown(tables: list[Table]) -> str:
             meaning = column.description.replace("|", r"\|")
             lines.append(f"| `{column.name}` | {column.type} | {meaning} |")
     return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    from pipeline.ingest import temporary_warehouse
+    from pipeline.settings import Settings
+
+    with temporary_warehouse([Path("raw/samples")], Settings()) as warehouse:
+        sys.stdout.buffer.write(as_markdown(read_dictionary(warehouse)).encode())

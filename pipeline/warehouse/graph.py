@@ -10,10 +10,12 @@ from typing import Literal
 from pipeline.errors import UserError
 from pipeline.resources import SQL_DIR
 from pipeline.warehouse import sql_text
+from pipeline.warehouse.sql_text import quote_name, quote_text
 
 Kind = Literal["table", "view", "macro", "audit"]
 
 _QUERY_FOLDERS = {"examples", "report"}  # These read the finished warehouse and create nothing.
+_RULE_PREFIX = "stg_rule_"
 _VIEW_MARK = "materialized: view"
 _MACRO = re.compile(r'^\s*create\s+(?:or\s+replace\s+)?(?:macro|function)\s+"?(\w+)"?', re.IGNORECASE | re.MULTILINE)
 
@@ -43,13 +45,14 @@ def load_graph(user_folder: Path | None = None, given: Iterable[str] = ()) -> Gr
     if user_folder and not user_folder.is_dir():
         raise UserError(f"The models folder {user_folder} does not exist.")
     taken = {*given, "builds", "build_parts", "build_state"}
+    folders = dict.fromkeys(folder.resolve() for folder in (SQL_DIR, user_folder) if folder)
+    found = [model for folder in folders for model in _read_folder(folder)]
     models: dict[str, Model] = {}
-    for folder in dict.fromkeys(folder.resolve() for folder in (SQL_DIR, user_folder) if folder):
-        for model in _read_folder(folder):
-            if model.name in models or model.name in taken:
-                holder = models[model.name].path if model.name in models else "a built-in table"
-                raise UserError(f"{model.path}: the name {model.name} is already used by {holder}. Rename it.")
-            models[model.name] = model
+    for model in [*_rule_results(found), *found]:
+        if model.name in models or model.name in taken:
+            holder = models[model.name].path if model.name in models else "a built-in table"
+            raise UserError(f"{model.path}: the name {model.name} is already used by {holder}. Rename it.")
+        models[model.name] = model
 
     macros = {name for name, model in models.items() if model.kind == "macro"}
     tables, callables = (models.keys() - macros).union(given), macros.union(given)
@@ -80,7 +83,16 @@ def _read_folder(folder: Path) -> Iterator[Model]:
             yield _model(f"audit {path.stem}", "audit", path, statements[0])
         else:
             is_view = _VIEW_MARK in sql_text.header(statements[0])
-            yield _model(path.stem, "view" if is_view else "table", path, statements[0])
+            name = _RULE_PREFIX + path.stem if steps[0] == "rules" else path.stem
+            yield _model(name, "view" if is_view else "table", path, statements[0])
+
+
+def _rule_results(models: list[Model]) -> Iterator[Model]:
+    """The view over all rules, so that adding a file to rules/ is all it takes to add one."""
+    rules = [model for model in models if model.name == _RULE_PREFIX + model.path.stem.lower()]
+    selects = [f"select {quote_text(rule.path.stem)} as rule, * from {quote_name(rule.name)}" for rule in rules]
+    if selects:
+        yield _model("stg_rule_results", "view", rules[-1].path.parent, " union all by name ".join(selects))
 
 
 def _macro(path: Path, sql: str) -> Model:

@@ -1,6 +1,6 @@
 """Lets a model see only what changed, a bounded amount at a time.
 
-`new_records`, `changed_records`, `changed_snapshots` and `changed_runs` are plain views of everything, so every
+`changed_part_records`, `changed_records`, `changed_snapshots` and `changed_runs` are plain views of everything, so every
 model runs as it stands. While a model is filled, temporary views hide `stored_records` and `changed_runs`, and
 with them all four narrow to one slice of the data.
 """
@@ -18,9 +18,9 @@ RECORDS_PER_SLICE = 1_500_000
 
 
 class PartSlices:
-    """For models that read `new_records`: their rows belong to a Parquet file, named in their column `part`."""
+    """For models that read `changed_part_records`: their rows belong to a Parquet file, named in their column `part`."""
 
-    views = frozenset({"new_records"})
+    views = frozenset({"changed_part_records"})
     key = "part"
 
     def __init__(self, con: DuckDBPyConnection, parts: list[Path]) -> None:

@@ -24,7 +24,7 @@ direct_matches as (
         and date_trunc('second', direct.started_at) = date_trunc('second', listed.started_at)
         -- Lean records give the start in whole seconds only.
         and coalesce(direct.time_when_started = listed.time_when_started, true)
-    where not direct.is_in_catalog and listed.is_in_catalog
+    where not direct.is_log and not direct.is_in_catalog and listed.is_in_catalog
     group by direct.run_key
     having count(*) = 1
 )

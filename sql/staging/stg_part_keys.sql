@@ -13,5 +13,5 @@ select
     min(observed_at) as first_at,
     max(observed_at) as last_at,
     count(*) as records
-from new_records
+from changed_part_records
 group by part, run_key, is_log, log_path, log_member

@@ -1,0 +1,175 @@
+"""The runner as users meet it: their own SQL, thresholds, and builds that redo only what changed."""
+
+import dataclasses
+import shutil
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from pipeline.errors import UserError
+from pipeline.ingest import ingest
+from pipeline.settings import Settings
+from pipeline.warehouse import slices
+from pipeline.warehouse.dictionary import as_markdown, read_dictionary
+from pipeline.warehouse.sql_text import outline, statements
+from pipeline.warehouse.thresholds import load_thresholds
+
+ROOT = Path(__file__).parents[2]
+LOGS = ROOT / "tests/data/recording/perf"
+
+
+@pytest.fixture
+def settings(tmp_path):
+    for folder in ("raw", "mine/macros", "mine/audits"):
+        (tmp_path / folder).mkdir(parents=True)
+    shutil.copy(LOGS / "aspen.wqlog", tmp_path / "raw")
+    return Settings(raw=(tmp_path / "raw",), warehouse=tmp_path / "warehouse", models=tmp_path / "mine")
+
+
+def connect(settings):
+    return duckdb.connect(settings.warehouse / "warehouse.duckdb", read_only=True)
+
+
+def ask(settings, query):
+    with connect(settings) as con:
+        return con.execute(query).fetchall()
+
+
+def public_rows(settings):
+    with connect(settings) as con:
+        names = [table.name for table in read_dictionary(con) if not table.name.startswith("build")]
+        tables = {name: con.execute(f"from {name}").fetchall() for name in names}
+    # Sums of floats differ in their last digits with the order of the rows.
+    return {
+        name: sorted([f"{value:.8g}" if isinstance(value, float) else repr(value) for value in row] for row in rows)
+        for name, rows in tables.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("sql", "tables"),
+    [
+        ("select snapshots, categories from runs", {"runs"}),
+        ('FROM A, "b c" x JOIN main.d USING (e, f) order by g, h', {"a", "b c", "main", "d"}),
+        ("with runs as (from runs), b as materialized (from runs) from b", {"runs"}),
+        ("with a as (from x), b as (with c as (from a) from c) from b, y", {"x", "y"}),
+        ("select 'from a', x is distinct from b /* from c */ from d -- join e", {"d"}),
+        ("select (select 1 from a), b from c where d in (from e)", {"a", "c", "e"}),
+    ],
+)
+def test_the_tables_that_a_statement_reads(sql, tables):
+    assert outline(sql).tables == tables
+
+
+def test_only_comments_on_select_items_describe_columns():
+    sql = "select\n a,  -- One.\n -- Why.\n f(\n b\n ) as c  -- Two.\nfrom t\nwhere d > a  -- No."
+    assert outline(sql).column_comments == {"a": "One.", "c": "Two."}
+
+
+def test_semicolons_in_text_and_comments_end_nothing():
+    assert list(statements("select ';' -- a;b\n; -- done\n")) == ["select ';' -- a;b\n"]
+
+
+def test_a_users_files_become_described_tables_in_order_and_go_when_removed(settings):
+    mine = settings.models
+    (mine / "a Big-one.sql").write_bytes("\ufeff-- It's big.\r\nselect\r\n  twice(n) as m  -- Doubled.\r\nfrom z;\r\n".encode())
+    (mine / "z.sql").write_text("select run_id, tasks_done as n from runs")
+    (mine / "wide.sql").write_text("pivot runs on system using count(*) group by project")
+    (mine / "macros/mine.sql").write_text("create macro twice(x) as sum_of(x, x);\ncreate macro sum_of(x, y) as x + y;")
+    ingest(settings)
+    assert ask(settings, 'from "a big-one", wide') == [(1196, "aspen", 1)]
+    with connect(settings) as con:
+        tables = {table.name: table for table in read_dictionary(con)}
+    assert tables["a big-one"][1:] == ("It's big.", [("m", "BIGINT", "Doubled.")])
+    assert tables["z"].columns[0] == tables["runs"].columns[0]
+
+    (mine / "a Big-one.sql").unlink()
+    (mine / "z.sql").write_text("-- materialized: view\nselect 1")
+    ingest(settings)
+    assert ask(settings, "select table_type from information_schema.tables where table_name in ('z', 'a big-one')") == [
+        ("VIEW",)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"a.sql": "select nothing from runs"}, r"a\.sql: Binder Error.*nothing"),
+        ({"a.sql": "selec 1"}, r"a\.sql: Parser Error"),
+        ({"a.sql": "select 1; drop table run_totals"}, "2 statements"),
+        ({"a.sql": "-- Later."}, "0 statements"),
+        ({"a.sql": "from b", "b.sql": "from a"}, "in a circle"),
+        ({"Runs.sql": "select 1"}, "already used"),
+        ({"macros/a.sql": "select 1"}, "create macro"),
+        ({"a.sql": "select count(*) from changed_snapshots"}, "must select the column run_id"),
+        ({"a.sql": "select threshold('no.such')"}, "no threshold named no.such"),
+        ({"audits/a.sql": "-- No trees.\nselect project from runs"}, r"a\.sql failed.*project=aspen.*No trees"),
+    ],
+)
+def test_a_mistake_is_one_line_that_names_it(settings, files, message):
+    for name, sql in files.items():
+        (settings.models / name).write_text(sql)
+    with pytest.raises(UserError, match=message) as caught:
+        ingest(settings)
+    assert "\n" not in str(caught.value)
+    assert not (settings.warehouse / "warehouse.duckdb").exists()
+
+
+def test_thresholds_are_overlaid_and_checked():
+    name = next(iter(load_thresholds({})))
+    group, _, key = name.partition(".")
+    assert load_thresholds({group: {key: 12345}}) == load_thresholds({}) | {name: 12345}
+    with pytest.raises(UserError, match=f"Did you mean {name}"):
+        load_thresholds({name + "x": 1})
+    with pytest.raises(UserError, match="must be a number"):
+        load_thresholds({name: "5%"})
+
+
+def test_a_build_redoes_only_what_follows_from_a_change(settings):
+    name = next(iter(load_thresholds({})))
+    (settings.models / "per_run.sql").write_text("select run_id, uuid() from changed_runs")
+    (settings.models / "judged.sql").write_text(f"select run_id, threshold('{name}') from changed_runs")
+    ingest(settings)
+    first = ask(settings, "from per_run")
+
+    shutil.copy(LOGS / "birch.wqlog", settings.raw[0])
+    ingest(settings)
+    second = ask(settings, "from per_run")
+    assert len(second) == 2
+    assert set(first) < set(second)
+
+    ingest(dataclasses.replace(settings, thresholds={name: 12345}))
+    assert set(ask(settings, "from per_run")) == set(second)
+    assert [value for _, value in ask(settings, "from judged")] == [12345, 12345]
+
+
+def test_builds_in_steps_and_slices_equal_one_clean_build(settings, tmp_path, monkeypatch):
+    raw = settings.raw[0]
+    with monkeypatch.context() as patch:
+        patch.setattr(slices, "RECORDS_PER_SLICE", 300)
+        shutil.copytree(LOGS, raw / "logs", ignore=shutil.ignore_patterns("workflow.json"))
+        ingest(settings)
+        # The logs now match catalog runs and take their ids; then a name arrives and the first copy goes.
+        shutil.copytree(ROOT / "raw/samples/history/2027", raw / "history/2027")
+        ingest(settings)
+        for workflow in LOGS.rglob("workflow.json"):
+            shutil.copy(workflow, raw / "logs" / workflow.relative_to(LOGS))
+        (raw / "aspen.wqlog").unlink()
+        shutil.rmtree(raw / "history")
+        shutil.copytree(ROOT / "tests/data/recording/polls", raw / "polls")
+        moved = dataclasses.replace(settings, warehouse=settings.warehouse.rename(tmp_path / "moved [1]"))
+        ingest(moved)
+    ingest(settings)
+    assert public_rows(moved) == public_rows(settings)
+
+
+def test_everything_public_is_described(recording):
+    tables = read_dictionary(recording)
+    assert [table.name for table in tables if not table.description] == []
+    assert [(table.name, c.name) for table in tables for c in table.columns if not c.description] == []
+
+
+def test_the_dictionary_page_is_current(recording):
+    page = (ROOT / "docs/dictionary.md").read_text(encoding="utf-8")
+    assert page == as_markdown(read_dictionary(recording)), "run: python -m pipeline.warehouse.dictionary > docs/dictionary.md"
