@@ -27,19 +27,23 @@ def read_manifest(parts: list[Path]) -> Manifest:
 
 def find_changes(listing: Listing, manifest: Manifest) -> Changes:
     """A unit is read again as a whole when any of its files came, went or changed."""
-    stamps = {stored_path(path): stamp for path, stamp in listing.files.items()}
-    out_of_reach = tuple(path + os.sep for path, stamp in stamps.items() if stamp == UNREACHABLE)
-    added = stamps.keys() - manifest.keys()
-    removed = [path for path in manifest.keys() - stamps.keys() if not path.startswith(out_of_reach)]
-    changed = [path for path in manifest.keys() & stamps.keys() if manifest[path] != str(stamps[path])]
-
-    touched = {unit_of(path) for path in (*added, *removed, *changed)}
+    out_of_reach = tuple(stored_path(path) + os.sep for path, stamp in listing.files.items() if stamp == UNREACHABLE)
     units: dict[str, list[RawFile]] = defaultdict(list)
-    stale = list(removed)
+    touched, not_seen, added, changed = set(), set(manifest), 0, 0
     for path in sorted(listing.files):
-        stored = stored_path(path)
-        if (unit := unit_of(stored)) in touched:
-            units[unit].append((path, listing.files[path]))
-            if stored in manifest:
-                stale.append(stored)
-    return Changes(list(units.values()), stale, len(added), len(changed), len(removed))
+        stored, stamp = stored_path(path), listing.files[path]
+        unit = unit_of(stored)
+        units[unit].append((path, stamp))
+        not_seen.discard(stored)
+        if stored not in manifest:
+            added += 1
+            touched.add(unit)
+        elif manifest[stored] != str(stamp):
+            changed += 1
+            touched.add(unit)
+
+    removed = [path for path in not_seen if not path.startswith(out_of_reach)]
+    touched.update(map(unit_of, removed))
+    to_read = [files for unit, files in units.items() if unit in touched]
+    read_again = [stored for files in to_read for path, _ in files if (stored := stored_path(path)) in manifest]
+    return Changes(to_read, removed + read_again, added, changed, len(removed))

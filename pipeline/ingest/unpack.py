@@ -1,9 +1,9 @@
 """Turn a raw file into documents: itself, what it decompresses to, or the members of the archive that it is."""
 
 import bz2
-import contextlib
 import io
 import lzma
+import os
 import posixpath
 import re
 import shutil
@@ -89,16 +89,12 @@ class Unpacker:
 
     def documents(self, path: str) -> Iterator[Document]:
         place = Place(stored_path(path), None)
-        with contextlib.ExitStack() as stack:
-            try:
-                file = stack.enter_context(open(path, "rb", buffering=_BLOCK))
-                head = file.read(_BLOCK)
-            except OSError as error:
-                self._note(place, error)
-                return
-            if len(head) == _BLOCK:
-                file.seek(0)
-            self._file = file if len(head) == _BLOCK else io.BytesIO(head)
+        try:
+            self._file, head = _open_raw(path)
+        except OSError as error:
+            self._note(place, error)
+            return
+        with self._file:
             self._allowance, self._furthest = FREE_BYTES, 0
             yield from self._expand(place, self._file, head, layers=0)
 
@@ -180,6 +176,17 @@ class Unpacker:
         else:
             failure = Failure(place, f"Cannot be unpacked: {error}.", spoils_content=True)
         self.failures.append(failure)
+
+
+def _open_raw(path: str) -> tuple[BinaryIO, bytes]:
+    """A file and its first bytes. Most files are so small that a buffered file object costs more than reading them."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        head = os.read(descriptor, _BLOCK)
+        has_more = os.read(descriptor, 1)
+    finally:
+        os.close(descriptor)
+    return open(path, "rb", _BLOCK) if has_more else io.BytesIO(head), head
 
 
 def _zip_members(stream: BinaryIO) -> Iterator[tuple[str, Callable[[], Any]]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pipeline.errors import UserError
 from pipeline.ingest import batches, build, ingest
 from pipeline.ingest.executors import local_jobs
 from pipeline.settings import Settings
@@ -15,6 +16,13 @@ ROOT = Path(__file__).parents[2]
 @pytest.mark.parametrize(("jobs", "memory", "expected"), [(16, None, 16), (16, 2 << 30, 3), (2, 100 << 20, 1)])
 def test_memory_limits_the_batches_read_at_once(jobs, memory, expected):
     assert local_jobs(Settings(jobs=jobs, memory=memory)) == expected
+
+
+def test_a_reading_process_that_dies_is_a_clear_error(settings, monkeypatch):
+    monkeypatch.setattr(build, "read_batch", lambda warehouse, batch: os.kill(os.getpid(), signal.SIGKILL))
+    monkeypatch.setattr(batches, "BATCH_FILES", 1)
+    with pytest.raises(UserError, match="was killed"):
+        ingest(replace(settings, jobs=2))
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_tables(tmp_path, tables, monkeypatch):

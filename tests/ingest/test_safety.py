@@ -12,7 +12,7 @@ import duckdb
 import pytest
 
 from pipeline.errors import UserError
-from pipeline.ingest import ingest, unpack
+from pipeline.ingest import ingest
 from pipeline.warehouse.publish import Busy, draft_folder, locked, parts_on_disk
 
 ROOT = Path(__file__).parents[2]
@@ -127,7 +127,7 @@ def test_an_unreadable_subfolder_keeps_its_runs_and_is_a_problem(settings, table
 
 def test_an_unreadable_file_is_a_problem_and_is_tried_again(settings, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(unpack, "open", deny(open, settings.raw[0] / "first"), raising=False)
+        patch.setattr(os, "open", deny(os.open, settings.raw[0] / "first"))
         summary = ingest(settings)
     assert (summary.runs, summary.skipped) == (1, 1)
     summary = ingest(settings)

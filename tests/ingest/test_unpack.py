@@ -63,6 +63,11 @@ def test_members_come_with_each_checkpoint_before_its_log(read, archive, compres
     assert read(compress(archive(members))) == (expected, [])
 
 
+def test_a_name_that_was_appended_twice_gives_two_members(read):
+    twice = tar_of({"log": b"a"})[:1024] + tar_of({"log": b"ab"})
+    assert read(twice) == ([("log", b"a"), ("log (2)", b"ab")], [])
+
+
 def test_an_archive_inside_an_archive(read):
     assert read(zip_of({"inner.tgz": gzip.compress(tar_of({"log": b"a"}))})) == ([("inner.tgz/log", b"a")], [])
 
