@@ -1,5 +1,6 @@
 """Recognise each document by its content, and hand documents of one format to their reader in batches."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple
@@ -29,6 +30,10 @@ SCHEMAS = {
     }.items()
 }
 _COUNTED = ("records", "services", "trace_jobs")
+
+# Prose has no signature, so for these alone the name counts, once no format has matched.
+_PROSE = re.compile(r"(?:^|/)(?:readme|notes|licen[cs]e|copying)(?:\.\w+)?$", re.IGNORECASE)
+_README = Format("readme", bool)
 
 Name = tuple[str, str | None]
 
@@ -76,6 +81,8 @@ class _Dispatcher:
         blocks = decode.blocks(document.stream)
         head = next(blocks)
         format = next((each for each in FORMATS if each.recognise(head)), None)
+        if format is None and _PROSE.search(document.member or document.path):
+            format = _README
         self.formats[name] = format.name if format else None
         if format is None:
             self.refuse(name, 1, "not in a format that queuescope reads" if head.strip() else "file is empty")

@@ -14,8 +14,8 @@ def _quote(text: pl.Expr) -> pl.Expr:
 def members(pairs: pl.DataFrame) -> pl.Series:
     """Each pair as `"key":value`, or NULL for a removal."""
     keys = pairs["key"].unique().to_frame().with_columns(label=_quote(pl.col("key")) + ":")
-    value = pairs["value"]
-    is_text = pairs["quoted"] | ~value.str.contains(_SCALAR)
+    is_text = pairs["quoted"] | ~pairs["value"].str.contains(_SCALAR)
+    value = pairs["value"].fill_null(pairs["number"].cast(pl.String))
     others = pairs.with_row_index().filter(is_text)
     if len(others):
         nested = pl.when(~pl.col("quoted"), pl.col("value").str.contains(r"^[\[{]")).then(jx.to_json(others["value"]))

@@ -21,7 +21,8 @@ def recognise(head: str) -> object:
 
 def cut(text: str) -> int:
     """Before a clock line, so that no update is parted."""
-    return max(text.rfind("\nt "), text.rfind("\nT "))
+    step = text.rfind("\nt ")
+    return max(step, text.rfind("\nT ", step + 1))
 
 
 def _checkpoint_as_log(doc: int, text: str) -> pl.DataFrame:
@@ -96,9 +97,8 @@ def _state_as_log(updates: pl.DataFrame, found: pl.DataFrame, clock: int | None)
         found.join(updates.select("record", "chain", owner="key"), on="record", maintain_order="left")
         .sort("record", descending=True, maintain_order=True)
         .unique(["chain", "key"], keep="first", maintain_order=True)
-        .drop_nulls("value")
     )
-    created = live.with_columns(text=extras.members(live)).group_by("owner").agg(_text.str.join(","))
+    created = live.with_columns(text=extras.members(live)).drop_nulls("text").group_by("owner").agg(_text.str.join(","))
     texts = created.select(pl.format("C {} {{{}}}", "owner", "text")).to_series().to_list()
     return pl.DataFrame([(0, 0, text) for text in texts + [f"T {clock}"] * (clock is not None)], _LINES, orient="row")
 
@@ -108,8 +108,7 @@ def read(batch: Batch) -> Tables:
     timed, faults = history_events.parse(_lines(batch), unfinished)
     events = _group_into_updates(timed)
     objects = events.filter((_kind == "M") | ((_kind == "C") & pl.col("has_json")))
-    found, is_whole = jx.split_pairs(objects["text"])
-    found = found.with_columns(record=objects["record"].gather(found["record"]))
+    found, is_whole = jx.split_pairs(objects["text"], objects["record"])
     singles = events.filter(_kind.is_in(["U", "R", "F"]))
     if len(singles):
         found = pl.concat([found, _single_fields(singles)])

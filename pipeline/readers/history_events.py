@@ -4,6 +4,8 @@ import polars as pl
 
 from pipeline.readers.base import Tables, merge, problems
 
+_LONGEST_KEY = 1024
+
 _text, _kind = pl.col("text"), pl.col("kind")
 
 
@@ -24,14 +26,15 @@ def _unglue(lines: pl.DataFrame) -> pl.DataFrame:
 
 def _classify(lines: pl.DataFrame) -> pl.DataFrame:
     """Add kind and key. The `name value` lines under a bare `C` get kind F, blank lines B, and the rest NULL."""
-    brace = _text.str.find("{", literal=True)
-    words = pl.when(brace.is_null()).then(_text).otherwise(_text.str.head(brace)).str.splitn(" ", 3)
-    lines = lines.with_columns(words.struct.rename_fields(["kind", "key", "_"]).struct.unnest(), has_json=brace >= 0)
+    lines = lines.with_columns(brace=_text.str.find("{", literal=True))
+    words = _text.str.head(pl.col("brace").fill_null(_LONGEST_KEY)).str.splitn(" ", 3)
+    lines = lines.with_columns(words=words, has_json=pl.col("brace").is_not_null())
+    lines = lines.with_columns(kind=pl.col("words").struct[0], key=pl.col("words").struct[1]).drop("words")
     is_event = _kind.is_in(list("CMURDTt")) & pl.col("key").is_not_null()
     lines = lines.with_columns(kind=pl.when(is_event).then(_kind).when(_text == "").then(pl.lit("B")))
     if not lines["kind"].has_nulls():
         return lines
-    opens_block = pl.when(_kind.is_not_null()).then((_kind == "C") & pl.col("has_json").is_null())
+    opens_block = pl.when(_kind.is_not_null()).then((_kind == "C") & ~pl.col("has_json"))
     return lines.with_columns(
         kind=pl.coalesce(_kind, pl.when(opens_block.forward_fill().over("doc")).then(pl.lit("F"))),
         key=pl.when(_kind.is_not_null()).then("key").forward_fill(),
@@ -41,7 +44,9 @@ def _classify(lines: pl.DataFrame) -> pl.DataFrame:
 def parse(lines: pl.DataFrame, unfinished_doc: int | None) -> tuple[pl.DataFrame, Tables]:
     """Add kind, key and clock to lines (doc, line, text and any more), and keep those that mean something."""
     doc = pl.col("doc")
-    events = _classify(_unglue(lines.with_columns(_text.str.strip_chars_end())))
+    if lines["text"].str.ends_with(" ").any():
+        lines = lines.with_columns(_text.str.strip_chars_end())
+    events = _classify(_unglue(lines))
     number = pl.col("key").cast(pl.Int64, strict=False)
     elapsed = pl.when(_kind == "t").then(number).fill_null(0).cum_sum()
     is_last = doc.ne_missing(doc.shift(-1)) & doc.ne_missing(unfinished_doc)

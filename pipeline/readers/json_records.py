@@ -53,8 +53,8 @@ def _objects(lines: pl.DataFrame) -> pl.DataFrame:
 
 
 def read(batch: Batch) -> Tables:
-    objects = _objects(batch.lines())
-    found, is_whole = jx.split_pairs(objects["text"])
+    objects = _objects(batch.lines()).with_row_index("record")
+    found, is_whole = jx.split_pairs(objects["text"], objects["record"])
     updates = objects.select("doc", "line", is_first=True, is_sampled=is_whole, clock=pl.lit(None, pl.Int64))
     return merge(pairs.tabulate(updates, found, FORMAT.name), problems(objects.filter(~is_whole), BROKEN))
 

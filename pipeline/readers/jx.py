@@ -10,7 +10,7 @@ import polars as pl
 
 MAX_NESTING = 16
 
-_BLANK = " \t\n"
+_SLICE_BYTES = 8 << 20
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _BYTE_ESCAPES = r"(?:\\u(?:ffffff|00)[89a-f][0-9a-f])+"
 
@@ -18,6 +18,15 @@ _BYTE_ESCAPES = r"(?:\\u(?:ffffff|00)[89a-f][0-9a-f])+"
 def _object_pattern(depth: int) -> str:
     inner = f"|{_object_pattern(depth - 1)}" if depth > 1 else ""
     return rf'\{{(?:[^{{}}"]|{_STRING}{inner})*\}}'
+
+
+def _nested_pattern(depth: int) -> str:
+    inner = f"|{_nested_pattern(depth - 1)}" if depth > 1 else ""
+    return rf'[\[{{](?:[^\[\]{{}}"]|"[^"]*"{inner})*[\]}}]'
+
+
+_COMPOUND_START = r':[ \n]*["\[{]'
+_COMPOUND_VALUE = rf':[ \n]*(?:"[^"]*"|{_nested_pattern(MAX_NESTING - 1)})'
 
 
 def find_objects(texts: pl.DataFrame) -> pl.DataFrame:
@@ -59,6 +68,8 @@ def repair(texts: pl.Series) -> pl.Series:
 
 def to_json(nested: pl.Series) -> pl.Series:
     """Lists and objects as text that any JSON parser takes."""
+    if not any(nested.str.contains(sign, literal=True).any() for sign in ("\\", "nan", "inf")):
+        return nested
     return repair(nested).str.replace_all(r'":\s*-?(?:nan|inf)\b', '":null')
 
 
@@ -80,108 +91,81 @@ def unescape(strings: pl.Series) -> pl.Series:
     return _unescape_repaired(repair(strings))
 
 
-def _tokens(texts: pl.Series) -> pl.DataFrame:
-    """Each string, and what stands between it and the next; for most keys that is an integer."""
-    parts = texts.str.split('"')
-    count = parts.list.len()
-    # An odd quote would shift every later record, so that record gives no tokens.
-    count = count // 2 * (count % 2)
-    flat = parts.to_frame("part").select(pl.col("part").list.slice(1, pl.lit(count * 2)).explode())["part"].rechunk()
-    after = flat.gather_every(2, 1)
-    value = after.str.strip_chars(":, \n")
-    return pl.DataFrame(
-        {
-            "record": pl.select(pl.int_range(len(texts), dtype=pl.UInt32).repeat_by(count).explode()).to_series(),
-            "key": flat.gather_every(2),
-            "after": after,
-            "value": value,
-            "number": value.cast(pl.Int64, strict=False),
-        }
-    )
-
-
-def _structure(tokens: pl.DataFrame) -> pl.DataFrame:
-    """The few tokens that are not followed by an integer, with the nesting depth before and after each."""
-    after = pl.col("after")
-    opens, closes = (sum(after.str.count_matches(c, literal=True).cast(pl.Int32) for c in two) for two in ("[{", "]}"))
-    step, first = pl.col("step"), pl.col("record").ne_missing(pl.col("record").shift())
-    before = step.cum_sum() - step
+def _stretches(texts: pl.Series) -> pl.DataFrame:
+    """Cut each text after every string, list or object value: record, flat (the pairs before it) and value."""
+    text, value = pl.col("text"), pl.col("value")
+    flat = text.cast(pl.Binary).bin.head(text.str.len_bytes() - value.str.len_bytes().fill_null(0))
     return (
-        tokens.with_row_index("token")
-        .filter(pl.col("number").is_null())
-        .with_columns(opens=opens, closes=closes)
-        .with_columns(step=pl.col("opens") - pl.col("closes"))
-        .with_columns(outer=before - pl.when(first).then(before).forward_fill() + 1)
-        .with_columns(inner=pl.col("outer") + step)
+        texts.str.split(_COMPOUND_VALUE, literal=False, inclusive=True)
+        .to_frame("text")
+        .with_row_index("record")
+        .explode("text")
+        .with_columns(value=text.str.slice(text.str.find(_COMPOUND_START) + 1))
+        .select("record", value.str.strip_chars_start(), flat=flat.cast(pl.String))
     )
 
 
-def _nested_texts(texts: pl.Series, tokens: pl.DataFrame, spans: pl.DataFrame) -> pl.Series:
-    """Cut each list or object, from `token` to `end`, out of its record's text."""
-    after_size = tokens["after"].str.len_bytes().cast(pl.Int64)
-    ends = (tokens["key"].str.len_bytes() + after_size + 2).cum_sum()
-    start = ends.gather(spans["token"]) - after_size.gather(spans["token"])
-    record_end = ends.gather(tokens["record"].search_sorted(spans["record"], side="right") - 1)
-    cut = pl.DataFrame(
+def _is_sound(stretches: pl.DataFrame, quotes: pl.Series) -> pl.Series:
+    """Whether each stretch joins its neighbours as the stretches of a whole object do."""
+    record, flat, value = pl.col("record"), pl.col("flat"), pl.col("value")
+    is_first, is_last = record.ne_missing(record.shift()), record.ne_missing(record.shift(-1))
+    start = flat.str.strip_chars_start()
+    opens_well = is_first | start.str.starts_with(",") | (start == "}")
+    is_closed = pl.any_horizontal(value.str.starts_with(a) & value.str.ends_with(z) for a, z in ("[]", "{}", '""'))
+    ends_well = pl.when(is_last).then(value.is_null() & flat.str.ends_with("}")).otherwise(is_closed & (quotes > 0))
+    return stretches.select(opens_well & ends_well & (quotes % 2 == 0)).to_series().fill_null(False)
+
+
+def _split_slice(texts: pl.Series) -> tuple[pl.DataFrame, pl.Series]:
+    repaired = repair(texts)
+    stretches = _stretches(repaired)
+    parts = stretches["flat"].str.split('"')
+    quotes = parts.list.len() - 1
+    is_sound = _is_sound(stretches, quotes)
+    counts = quotes // 2 * is_sound
+    # Between the quotes, keys now alternate with what follows them, which is mostly an integer: `:123,`.
+    tokens = pl.select(pl.lit(parts).list.slice(1, pl.lit(counts * 2)).explode()).to_series()
+    keys, afters = tokens.gather_every(2), tokens.gather_every(2, 1)
+    numbers = afters.str.slice(1).str.head(-1).cast(pl.Int64, strict=False)
+    records = stretches["record"].repeat_by(counts).explode()
+
+    has_value = is_sound & stretches["value"].is_not_null()
+    compounds, compounds_at = stretches["value"].filter(has_value), counts.cum_sum().filter(has_value) - 1
+    is_string = compounds.str.starts_with('"')
+    strings = _unescape_repaired(compounds.filter(is_string).str.slice(1).str.head(-1))
+    scalars_at = numbers.is_null().scatter(compounds_at, False).arg_true()
+    scalars = afters[scalars_at]
+    is_scalar = scalars.str.contains(r"^\s*:\s*[-+.0-9A-Za-z]+\s*[,}]\s*$")
+    scalars = scalars.str.strip_chars(":,} \t\n")
+
+    at = pl.concat([compounds_at.filter(is_string), compounds_at.filter(~is_string), scalars_at])
+    values = pl.concat([strings, compounds.filter(~is_string), scalars.set(scalars == "null", None)], rechunk=True)
+    places = pl.Series(dtype=pl.UInt32).clear(len(keys)).scatter(at, pl.arange(len(at), eager=True))
+    pairs = pl.DataFrame(
         {
-            "text": texts.gather(spans["record"]).cast(pl.Binary),
-            "offset": start - record_end,
-            "size": ends.gather(spans["end"]) - start,
-            "is_last": spans["is_last"],
+            "record": records,
+            "key": keys if repaired is texts else _unescape_repaired(keys),
+            "number": numbers.scatter(at, values.cast(pl.Int64, strict=False)),
+            "quoted": (places < len(strings)).fill_null(False),
+            "value": values[places] if len(values) else values.clear(len(keys)),
         }
-    ).select(pl.col("text").bin.slice(pl.col("offset"), pl.col("size")).cast(pl.String), "is_last")
-    text = pl.col("text").str.strip_chars(":," + _BLANK)
-    return cut.select(pl.when("is_last").then(text.str.strip_suffix("}").str.strip_chars()).otherwise(text)).to_series()
+    )
+    broken = pl.concat([stretches["record"].filter(~is_sound), records[scalars_at.filter(~is_scalar)]])
+    is_whole = pl.repeat(True, len(texts), eager=True).scatter(broken, False)
+    return pairs.filter(is_whole.gather(records)) if len(broken) else pairs, is_whole
 
 
-def split_pairs(texts: pl.Series) -> tuple[pl.DataFrame, pl.Series]:
+def split_pairs(texts: pl.Series, records: pl.Series) -> tuple[pl.DataFrame, pl.Series]:
     """The top-level pairs of one object per text, in the shape of `pairs.from_text`, and which texts are whole.
 
-    Anything before an object's first quote is passed over.
+    Anything before an object's first quote is passed over. A plain integer has a `number` and no `value`.
     """
-    texts = repair(texts)
-    tokens = _tokens(texts)
-    marks = _structure(tokens)
-    record, token, after, outer, inner = map(pl.col, ("record", "token", "after", "outer", "inner"))
-
-    last_tokens = tokens["record"].search_sorted(marks["record"], side="right") - 1
-    is_last = token == last_tokens
-    bad = marks.filter(((inner <= 0) != is_last) | (inner < 0) | (inner > MAX_NESTING))["record"]
-    whole = texts.str.contains(r'^[^"]*\{\s*\}\s*$').scatter(marks.filter(is_last)["record"], True).scatter(bad, False)
-
-    keys = (
-        marks.with_columns(
-            end=pl.when(inner <= 1).then(token).backward_fill(),
-            is_last=pl.when(inner <= 1).then(inner == 0).backward_fill(),
-            quoted=pl.col("value").str.strip_chars() == "",
-        )
-        .filter(outer == 1, after.str.strip_chars_start().str.starts_with(":"), pl.lit(whole).gather(record))
-        .with_columns(nested=pl.col("opens") > 0)
-    )
-    strings, nested = keys.filter("quoted"), keys.filter("nested")
-    scalars = keys.filter(~pl.col("quoted"), ~pl.col("nested"))
-    values = pl.concat(
-        [
-            _unescape_repaired(tokens["key"].gather(strings["token"] + 1)),
-            scalars["value"].str.strip_chars("}" + _BLANK).replace("null", None),
-            _nested_texts(texts, tokens, nested),
-        ]
-    )
-    replaced = pl.concat([strings["token"], scalars["token"], nested["token"]])
-
-    # A token is at the depth that the last mark before it left; a record's last mark leaves the next record at 1.
-    steps = marks.select(pl.when(is_last).then(1).otherwise(inner) - outer).to_series()
-    depth = pl.zeros(len(tokens) + 1, pl.Int32, eager=True).scatter(marks["token"] + 1, steps).cum_sum().head(-1)
-    keep = (depth == 0).scatter(marks["token"], False).scatter(replaced, True)
-    if not whole.all():
-        keep &= whole.gather(tokens["record"])
-    place = pl.int_range(len(tokens), dtype=pl.UInt32, eager=True)
-    place.scatter(replaced, pl.int_range(len(tokens), len(tokens) + len(values), dtype=pl.UInt32, eager=True))
-    pairs = tokens.select(
-        "record",
-        "key",
-        number=tokens["number"].scatter(replaced, values.cast(pl.Int64, strict=False)),
-        quoted=pl.repeat(False, len(tokens), eager=True).scatter(strings["token"], True),
-        place=place,
-    ).filter(keep)
-    return pairs.select(pl.exclude("place"), value=pl.concat([tokens["value"], values]).gather(pairs["place"])), whole
+    # Tokens take several times the memory of their text.
+    sizes = (texts.str.len_bytes().cast(pl.Int64).cum_sum() // _SLICE_BYTES).rle().struct["len"].to_list() or [0]
+    found, whole, start = [], [], 0
+    for size in sizes:
+        pairs, is_whole = _split_slice(texts.slice(start, size))
+        found.append(pairs.with_columns(record=records.slice(start, size)[pairs["record"]]))
+        whole.append(is_whole)
+        start += size
+    return pl.concat(found), pl.concat(whole)

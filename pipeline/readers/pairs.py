@@ -50,8 +50,8 @@ def _mend_integers(pairs: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
 
 
 def _positions(updates: pl.DataFrame, pairs: pl.DataFrame) -> dict[Field, pl.Series]:
-    """For each field and record, which pair is in force: its row + 1, or 0 for none."""
-    known = pairs.select("record", "field", place=pl.int_range(1, pl.len() + 1, dtype=pl.UInt32)).drop_nulls("field")
+    """For each field and record, which pair is in force: its row, or 0 for none."""
+    known = pairs.select("record", "field", place=pl.int_range(pl.len(), dtype=pl.UInt32)).drop_nulls("field")
     present = pl.repeat(False, len(FIELDS), eager=True).scatter(known["field"], True)
     used, height = present.arg_true(), len(updates)
     if not len(used):
@@ -66,17 +66,19 @@ def _positions(updates: pl.DataFrame, pairs: pl.DataFrame) -> dict[Field, pl.Ser
 
 
 def _columns(positions: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
-    numbers, values = (pl.concat([pairs[c].clear(1), pairs[c]], rechunk=True) for c in ("number", "value"))
+    numbers, values = pairs["number"], pairs["value"]
 
     def column(places: pl.Series) -> pl.Series:
         type = FIELDS[_INDEX[places.name]].type
         if type == "integer":
-            return numbers.gather(places)
+            return numbers[places]
         if type == "json":
             changes = places.rle_id()
             texts = values.gather(places.filter(changes.ne_missing(changes.shift())))
             return jx.to_json(texts).gather(changes)
-        texts = values.gather(places)
+        texts = values[places]
+        if (spelled := numbers[places]).count():
+            texts = texts.fill_null(spelled.cast(pl.String))
         if type == "real":
             return texts.cast(pl.Float64, strict=False).replace([float("inf"), float("-inf")], None).fill_nan(None)
         if type == "boolean":
@@ -92,10 +94,14 @@ def tabulate(updates: pl.DataFrame, pairs: pl.DataFrame, format: str | pl.Expr) 
     A history adds three columns. A row that is not `is_first` inherits from the row before it, except where a NULL
     value removes a field. A row that is not `is_sampled` only passes its fields on. `clock` is the time in seconds.
     """
+    if updates.is_empty():
+        return {}
     if "is_first" not in updates:
         updates = updates.with_columns(is_first=True, is_sampled=True, clock=pl.lit(None, pl.Int64))
     updates = updates.with_columns(format=pl.lit(format) if isinstance(format, str) else format)
-    pairs, not_integers = _mend_integers(_name_fields(pairs.rechunk()))
+    # Row 0 has no key and no value: it stands for every absent field.
+    nothing = pairs.clear(1).with_columns(record=pl.lit(0, pl.UInt32))
+    pairs, not_integers = _mend_integers(_name_fields(pl.concat([nothing, pairs], rechunk=True)))
     nowhere = pl.zeros(len(updates), pl.UInt32, eager=True)
     positions = pl.DataFrame({"type": nowhere} | {f.name: at for f, at in _positions(updates, pairs).items()})
 
@@ -106,7 +112,7 @@ def tabulate(updates: pl.DataFrame, pairs: pl.DataFrame, format: str | pl.Expr) 
 
     def rows(wanted: pl.Series, columns: pl.DataFrame, loose: pl.Series, name: str) -> pl.DataFrame:
         chosen = (wanted & updates["is_sampled"]).arg_true()
-        rest = extras.as_json(updates["chain"], pairs.filter(loose), chosen).alias(name)
+        rest = extras.as_json(updates["chain"], pairs.filter(loose & pairs["key"].is_not_null()), chosen).alias(name)
         return updates[chosen].hstack(_columns(columns[chosen], pairs)).with_columns(rest, type.gather(chosen))
 
     def in_chains_with(wanted: pl.Series) -> pl.Series:

@@ -22,6 +22,7 @@ def _read(name: str, batch: Batch) -> Tables:
     )
 
 
-FORMATS = tuple(
-    Format(name, partial(_is, name), partial(_read, name)) for name in ("sls", "rumen", "synth", "topology")
+FORMATS = (
+    *(Format(name, partial(_is, name), partial(_read, name)) for name in ("sls", "rumen", "synth")),
+    Format("topology", partial(_is, "topology")),
 )
