@@ -29,7 +29,7 @@ _FILES = pl.Schema(
     }
 )
 _COLUMNS = {"trace_files": _FILES, "trace_jobs": JOBS | plan.ORDER, "trace_tasks": TASKS, "trace_schedule": SCHEDULE}
-SCHEMAS = {name: pl.Schema({"trace_id": pl.String, **columns}) for name, columns in _COLUMNS.items()}
+SCHEMAS = {name: pl.Schema({"trace_id": pl.String(), **columns}) for name, columns in _COLUMNS.items()}
 _PROBLEMS = pl.Schema({"line": pl.Int64, "kind": pl.String, "message": pl.String})
 
 # A word that the file must hold, which is quick to rule out, and a key of its outermost objects.
@@ -67,11 +67,10 @@ def read(format: str, data: bytes) -> dict[str, pl.DataFrame]:
     except CannotReplay as error:
         schedule, failure = pl.DataFrame(schema=SCHEDULE), str(error)
         problems = pl.concat([problems, _problems([(error.line, f"not replayed: {error}")], "repaired")])
-    return {**stored_tables(format, trace, jobs, cluster, "fifo", schedule, failure), "problems": problems}
+    return {**stored_tables(trace, jobs, cluster, "fifo", schedule, failure), "problems": problems}
 
 
 def stored_tables(
-    format: str,
     trace: Trace,
     jobs: pl.DataFrame,
     cluster: Cluster,
@@ -79,7 +78,7 @@ def stored_tables(
     schedule: pl.DataFrame,
     failure: str | None = None,
 ) -> dict[str, pl.DataFrame]:
-    file = {"format": format, "origin_ms": trace.origin_ms, "policy": policy, "replay_error": failure}
+    file = {"format": trace.format, "origin_ms": trace.origin_ms, "policy": policy, "replay_error": failure}
     frames = (pl.DataFrame([file | asdict(cluster)], _FILES), jobs, trace.tasks, schedule)
     return {
         name: rows.with_columns(trace_id=pl.lit(trace.id)).select(list(schema))

@@ -11,7 +11,8 @@ Fault = tuple[int, str]
 
 STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _BRACE_OR_COMMENT = re.compile(r"\{|(?<!:)//.*")
-_OPENS_LIKE_JSON = re.compile(r'\{\s*+(?:"|\Z)')
+# A job that breaks off before its first whole key, unlike a brace in the page around it.
+_OPENS_LIKE_JOB = re.compile(r'\{\s*+(?:"(?:am\.|job|yarn\.|priority)|"?[\w.]*+\s*+\Z)')
 _TOKEN = re.compile(
     rf"""(?P<json>(?:{STRING}|[ \t\r\n\d:{{}}\[\]]|,(?!(?:\s|//.*+)*+[}}\]]))++)
     |'(?P<quoted>[^'\n]*+)'
@@ -59,7 +60,7 @@ def find_objects(text: str, keys: frozenset[str], faults: list[Fault]) -> Iterat
                 text, position, counted, is_repaired = _Text(_TOKEN.sub(_as_json, text[start:])), 0, 0, True
                 continue
             opening = text[start : end if (end := text.find("{", position)) > 0 else None]
-            if any(key in opening for key in keys) or (not is_inside_damage and _OPENS_LIKE_JSON.match(text, start)):
+            if any(key in opening for key in keys) or (not is_inside_damage and _OPENS_LIKE_JOB.match(text, start)):
                 faults.append((line, f"job skipped: {_cause(error, text, start, line)}"))
                 is_inside_damage = True
             continue

@@ -30,7 +30,7 @@ def read(text: str) -> Trace:
     origin_ms = jobs.select(pl.col("submit_ms").min()).item() or tasks.select(pl.col("start_ms").min()).item()
     jobs = jobs.with_columns(pl.col("submit_ms", "end_ms") - (origin_ms or 0))
     tasks = tasks.with_columns(pl.col("start_ms", "end_ms") - (origin_ms or 0))
-    return Trace(jobs, tasks, faults, max(tasks["host"].drop_nulls().n_unique(), 1), origin_ms)
+    return Trace("rumen", jobs, tasks, faults, max(tasks["host"].drop_nulls().n_unique(), 1), origin_ms)
 
 
 def _jobs(text: str, faults: list[Fault]) -> Iterator[Job]:

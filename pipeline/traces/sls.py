@@ -48,7 +48,7 @@ def read(text: str) -> Trace:
     faults: list[Fault] = []
     headers: list[tuple[int, Object]] = []
     jobs, tasks = trace.sound_rows(map(_frames, trace.chunks(_jobs(text, headers, faults))), faults)
-    return Trace(jobs, tasks, faults, _nodes(headers, tasks["host"], faults))
+    return Trace("sls", jobs, tasks, faults, _nodes(headers, tasks["host"], faults))
 
 
 def _jobs(text: str, headers: list[tuple[int, Object]], faults: list[Fault]) -> Iterator[Job]:

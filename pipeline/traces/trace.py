@@ -61,6 +61,7 @@ TASKS = pl.Schema(
 
 @dataclass(frozen=True)
 class Trace:
+    format: str
     jobs: pl.DataFrame
     tasks: pl.DataFrame
     faults: list[Fault]

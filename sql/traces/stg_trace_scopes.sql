@@ -1,0 +1,8 @@
+-- Each job three times: as part of its trace, of its queue and of its user.
+-- materialized: view
+select
+    trace_jobs.*,
+    scopes.scope,  -- What the row covers: trace, queue or user. Choose one before adding rows up.
+    case scopes.scope when 'queue' then queue when 'user' then user end as name  -- Name of that queue or user.
+from trace_jobs
+cross join (values ('trace'), ('queue'), ('user')) as scopes (scope)
