@@ -1,0 +1,129 @@
+-- A run over time, from its first snapshot to its last, in at most some 150 steps that begin and end at snapshots.
+-- Counters are increases, spread evenly over lean records; gauges are time-weighted means. One row per run and step.
+-- materialized: view
+with steps as (
+    select
+        run_id,
+        kind = 'before' as is_before,
+        kind = 'gap' as is_gap,
+        min(begins_at) as step_at,
+        max(ends_at) as step_end_at,
+        not bool_or(is_full) as is_lean,
+        sum(columns(span_gauges())) / nullif(sum(span_s) filter (columns(span_gauges()) is not null), 0),
+        max(if(is_gap, null, columns('^peak_')))::bigint,
+        try_cast(sum(columns(['tasks_done'] || span_counters())) as bigint)
+    from stg_spans
+    group by run_id, is_before, is_gap, step, gaps_so_far
+),
+
+running as (
+    select
+        *,
+        case
+            when columns(['tasks_done'] || span_counters()) is not null
+                then try_cast(sum(columns(['tasks_done'] || span_counters())) over so_far as bigint)
+        end as "\0_so_far"
+    from steps
+    window so_far as (partition by run_id order by step_at, step_end_at, is_before desc rows unbounded preceding)
+)
+
+select
+    run_id,
+    step_at,  -- Start of the step.
+    step_end_at,  -- Its end, and the start of the next.
+    seconds_between(step_at, step_end_at) as step_s,  -- Its length.
+    is_gap,  -- Whether nothing was heard in this step. Increases are known; gauges, rates and ratios are NULL.
+    is_lean,  -- Whether the step has only lean records.
+    workers_connected,  -- Workers connected: time-weighted mean.
+    workers_busy,  -- Workers with a task: time-weighted mean.
+    workers_idle,  -- Workers with no task: time-weighted mean.
+    tasks_waiting,  -- Tasks in the queue: time-weighted mean.
+    tasks_on_workers,  -- Tasks dispatched and not yet fetched: time-weighted mean.
+    tasks_running,  -- Tasks executing: time-weighted mean.
+    tasks_with_results,  -- Tasks whose outputs wait to be fetched: time-weighted mean.
+    cores_total,  -- Cores connected: time-weighted mean.
+    cores_inuse,  -- Cores allocated: time-weighted mean.
+    gpus_total,  -- GPUs connected: time-weighted mean.
+    gpus_inuse,  -- GPUs allocated: time-weighted mean.
+    memory_total,  -- MB of memory connected: time-weighted mean.
+    memory_inuse,  -- MB of memory allocated: time-weighted mean.
+    disk_total,  -- MB of disk connected: time-weighted mean.
+    disk_inuse,  -- MB of disk allocated: time-weighted mean.
+    inuse_cache,  -- MB of disk in the workers' caches: time-weighted mean.
+    capacity_tasks,  -- Tasks that the manager thinks it could keep running: time-weighted mean.
+    capacity_weighted,  -- Its moving average of that capacity: time-weighted mean.
+    capacity_instantaneous,  -- That capacity by the last task alone: time-weighted mean.
+    peak_workers_connected,  -- Most workers in any snapshot of the step.
+    peak_tasks_waiting,  -- Most tasks waiting in any of them.
+    peak_tasks_running,  -- Most tasks running in any of them.
+    peak_cores_inuse,  -- Most cores allocated in any of them.
+    tasks_submitted,  -- Tasks submitted in this step.
+    tasks_dispatched,  -- Attempts sent to workers in this step.
+    tasks_done,  -- Attempts retrieved, successful or not, in this step.
+    tasks_failed,  -- Failures, as the manager counts them, in this step.
+    tasks_unsuccessful,  -- Failures, each counted once, in this step.
+    tasks_cancelled,  -- Tasks withdrawn in this step.
+    tasks_exhausted_attempts,  -- Attempts over a resource limit in this step.
+    tasks_recovery,  -- Tasks run again to restore files in this step.
+    workers_joined,  -- Workers that connected in this step.
+    workers_removed,  -- Workers that left for any reason in this step.
+    workers_lost,  -- Connections that broke in this step.
+    workers_released,  -- Workers that were let go in this step.
+    workers_idled_out,  -- Workers that left for lack of work in this step.
+    workers_fast_aborted,  -- Workers dropped for being slow in this step.
+    bytes_sent,  -- File bytes sent to workers in this step.
+    bytes_received,  -- File bytes fetched from workers in this step.
+    time_polling / 1e6 as polling_s,  -- Manager time spent waiting for workers in this step.
+    time_send / 1e6 as send_s,  -- Manager time spent sending tasks in this step.
+    time_receive / 1e6 as receive_s,  -- Manager time spent fetching outputs in this step.
+    time_status_msgs / 1e6 as status_s,  -- Manager time spent on worker messages in this step.
+    time_internal / 1e6 as internal_s,  -- Manager time spent on bookkeeping in this step.
+    time_application / 1e6 as application_s,  -- Time spent in the application in this step.
+    time_workers_execute / 1e6 as execute_s,  -- Run time of the attempts retrieved in this step.
+    time_workers_execute_good / 1e6 as execute_good_s,  -- Run time of the successes retrieved in this step.
+    time_workers_execute_exhaustion / 1e6 as execute_exhaustion_s,  -- Run time of the over-limit attempts retrieved in this step.
+    tasks_submitted_so_far,  -- Tasks submitted up to step_end_at.
+    tasks_dispatched_so_far,  -- Attempts sent to workers up to step_end_at.
+    tasks_done_so_far,  -- Attempts retrieved, successful or not, up to step_end_at.
+    tasks_failed_so_far,  -- Failures, as the manager counts them, up to step_end_at.
+    tasks_unsuccessful_so_far,  -- Failures, each counted once, up to step_end_at.
+    tasks_cancelled_so_far,  -- Tasks withdrawn up to step_end_at.
+    tasks_exhausted_attempts_so_far,  -- Attempts over a resource limit up to step_end_at.
+    tasks_recovery_so_far,  -- Tasks run again to restore files up to step_end_at.
+    workers_joined_so_far,  -- Workers that connected up to step_end_at.
+    workers_removed_so_far,  -- Workers that left for any reason up to step_end_at.
+    workers_lost_so_far,  -- Connections that broke up to step_end_at.
+    workers_released_so_far,  -- Workers that were let go up to step_end_at.
+    workers_idled_out_so_far,  -- Workers that left for lack of work up to step_end_at.
+    workers_fast_aborted_so_far,  -- Workers dropped for being slow up to step_end_at.
+    bytes_sent_so_far,  -- File bytes sent to workers up to step_end_at.
+    bytes_received_so_far,  -- File bytes fetched from workers up to step_end_at.
+    time_polling_so_far / 1e6 as polling_s_so_far,  -- Manager time spent waiting for workers up to step_end_at.
+    time_send_so_far / 1e6 as send_s_so_far,  -- Manager time spent sending tasks up to step_end_at.
+    time_receive_so_far / 1e6 as receive_s_so_far,  -- Manager time spent fetching outputs up to step_end_at.
+    time_status_msgs_so_far / 1e6 as status_s_so_far,  -- Manager time spent on worker messages up to step_end_at.
+    time_internal_so_far / 1e6 as internal_s_so_far,  -- Manager time spent on bookkeeping up to step_end_at.
+    time_application_so_far / 1e6 as application_s_so_far,  -- Time spent in the application up to step_end_at.
+    time_workers_execute_so_far / 1e6 as execute_s_so_far,  -- Run time of the attempts retrieved up to step_end_at.
+    time_workers_execute_good_so_far / 1e6 as execute_good_s_so_far,  -- Run time of the successes retrieved up to step_end_at.
+    time_workers_execute_exhaustion_so_far / 1e6 as execute_exhaustion_s_so_far,  -- Run time of the over-limit attempts retrieved up to step_end_at.
+    case
+        when not is_gap then polling_s + send_s + receive_s + status_s + coalesce(internal_s, 0) + application_s
+    end as accounted_s,  -- Sum of the six buckets of manager time in this step.
+    quotient(polling_s, accounted_s) as polling_share,  -- polling_s / accounted_s.
+    quotient(send_s, accounted_s) as send_share,  -- send_s / accounted_s.
+    quotient(receive_s, accounted_s) as receive_share,  -- receive_s / accounted_s.
+    quotient(status_s, accounted_s) as status_share,  -- status_s / accounted_s.
+    quotient(internal_s, accounted_s) as internal_share,  -- internal_s / accounted_s.
+    quotient(application_s, accounted_s) as application_share,  -- application_s / accounted_s.
+    step_ratio(polling_s, execute_s, is_gap) as polling_per_execute,  -- polling_s / execute_s.
+    step_ratio(execute_s, step_s, is_gap) as mean_concurrency,  -- execute_s / step_s; lumpy when tasks outlast steps.
+    step_ratio(execute_good_s, execute_s, is_gap) as goodput,  -- execute_good_s / execute_s; the first lags, so it can exceed 1.
+    step_ratio(tasks_unsuccessful, tasks_done, is_gap) as failure_rate,  -- tasks_unsuccessful / tasks_done.
+    step_ratio(execute_s, tasks_done, is_gap) as mean_task_s,  -- execute_s / tasks_done.
+    step_ratio(3600.0 * tasks_done, step_s, is_gap) as tasks_per_hour,  -- tasks_done / step_s, per hour.
+    step_ratio(bytes_sent, tasks_done, is_gap) as bytes_sent_per_task,  -- bytes_sent / tasks_done.
+    step_ratio(bytes_received, tasks_done, is_gap) as bytes_received_per_task,  -- bytes_received / tasks_done.
+    bytes_sent_per_task + bytes_received_per_task as bytes_per_task  -- Bytes in both directions / tasks_done.
+from running
+where not is_before and step_end_at > step_at

@@ -1,0 +1,88 @@
+-- What each run used, by day. Increases are split over the days that they span, and add up to the run's counters.
+-- Foremen are left out, since their parents count the same work. One row per UTC day and run.
+with spans as materialized (
+    select
+        run_id, kind, begins_at, ends_at, span_s, tasks_on_workers, cores_inuse, cores_total, gpus_inuse, gpus_total,
+        tasks_done, tasks_failed, time_workers_execute, time_workers_execute_good, bytes_sent, bytes_received
+    from stg_spans
+    semi join changed_runs using (run_id)
+    where kind != 'last'
+),
+
+-- Where allocation went unseen, it is estimated from the execute time and the size of the run's tasks.
+task_sizes as (
+    select
+        run_id,
+        coalesce(
+            quotient(sum(millionths(spans.cores_inuse)), sum(millionths(spans.tasks_on_workers)) filter (spans.cores_inuse is not null)),
+            any_value(quotient(run_totals.cores_inuse, run_totals.tasks_on_workers))
+        ) as cores_per_task,
+        coalesce(
+            quotient(sum(millionths(spans.gpus_inuse)), sum(millionths(spans.tasks_on_workers)) filter (spans.gpus_inuse is not null)),
+            any_value(quotient(run_totals.gpus_inuse, run_totals.tasks_on_workers))
+        ) as gpus_per_task
+    from spans
+    inner join run_totals using (run_id)
+    where not is_foreman
+    group by run_id
+),
+
+pieces as (
+    select
+        * replace (
+            -- A clock that was wrong by decades must not cost a row for each day of them.
+            greatest(begins_at, ends_at - interval 3660 days) as begins_at
+        ),
+        kind != 'seen' or (cores_inuse is null and cores_per_task is not null) as is_unseen,
+        is_unseen::int * time_workers_execute as unseen_execute_us,
+        coalesce(millionths(cores_inuse), cores_per_task * time_workers_execute) as core_us,
+        coalesce(millionths(gpus_inuse), gpus_per_task * time_workers_execute) as gpu_us,
+        millionths(not_below_zero(cores_total - cores_inuse)) as idle_core_us,
+        millionths(not_below_zero(gpus_total - gpus_inuse)) as idle_gpu_us
+    from spans
+    inner join task_sizes using (run_id)
+),
+
+days as (
+    select
+        *,
+        unnest(generate_series(
+            date_trunc('day', begins_at), greatest(begins_at, ends_at - interval 1 microsecond), interval 1 day
+        )) as midnight
+    from pieces
+),
+
+shares as (
+    select
+        *,
+        coalesce(fraction_at(midnight, begins_at, ends_at), 0) as from_fraction,
+        coalesce(fraction_at(midnight + interval 1 day, begins_at, ends_at), 1) as to_fraction
+    from days
+),
+
+sums as (
+    select
+        midnight,
+        run_id,
+        sum(part_of(columns('^(tasks_(done|failed)|time_.*|bytes_.*|.*_us)$'), from_fraction, to_fraction)),
+        bool_or(is_unseen and greatest(shares.tasks_done, shares.time_workers_execute, shares.bytes_sent) > 0) as has_unseen_work
+    from shares
+    group by midnight, run_id
+)
+
+select
+    midnight::date as day,  -- The day, UTC.
+    run_id,
+    try_cast(tasks_done as bigint) as tasks_done,  -- Attempts retrieved, successful or not.
+    try_cast(tasks_failed as bigint) as tasks_failed,  -- Results other than success.
+    time_workers_execute / 3.6e9 as task_hours,  -- Run time of the attempts retrieved, not weighted by cores.
+    time_workers_execute_good / 3.6e9 as task_hours_good,  -- Run time of the successful ones.
+    core_us / 3.6e9 as core_hours_allocated,  -- Cores allocated to tasks, over time; not measured use.
+    idle_core_us / 3.6e9 as core_hours_idle,  -- Cores connected and not allocated, while the run was heard.
+    gpu_us / 3.6e9 as gpu_hours_allocated,  -- GPUs allocated to tasks, over time.
+    idle_gpu_us / 3.6e9 as gpu_hours_idle,  -- GPUs connected and not allocated, while the run was heard.
+    try_cast(bytes_sent as bigint) as bytes_sent,  -- File bytes sent to workers.
+    try_cast(bytes_received as bigint) as bytes_received,  -- File bytes fetched from workers.
+    unseen_execute_us / 3.6e9 as task_hours_estimated,  -- The part of task_hours from before the run was first seen, from a gap or from lean records.
+    coalesce(has_unseen_work, false) as is_estimated  -- Whether any of the day's work is from such a time, over which it is spread evenly.
+from sums
