@@ -10,7 +10,7 @@ _OPENINGS = {
     "task_graph": r'digraph "?taskvine|# taskvine taskgraph',
     "makeflow_log": r"# (?:NODE\s+\d|STARTED\s+\d|FILE\s+\d)",
     "catalog_summary": r"(?is:.{0,400}?<title>[^<]*catalog server.*?<b>TYPE</b>.{0,80}?<b>NAME</b>)",
-    "readme": r"(?i:[#= ]*read ?me\b)|#{1,3} [^\n]+\n\s*\n[^\W\d]+,? [^\W\d]+",
+    "readme": r"(?i:[#= ]*read ?me\b)",
 }
 
 FORMATS = tuple(Format(name, re.compile(rf"\s*+(?:{opening})").match) for name, opening in _OPENINGS.items())

@@ -10,7 +10,7 @@ from pipeline.readers.base import Batch, Format, Tables
 
 _TELLING_CELL = re.compile(rf"<b>{rows.TELLING_KEY}</b>\s*(?:</td>\s*)?<td[^>]*>\s*-?\d", re.IGNORECASE)
 # A served value is raw text to the end of its line, so `<tr` inside it starts no row.
-_ROW_START = r"(?im)(?:^|</tr>|<tbody>|<table[^<>]*>)[ \t]*<tr\b"
+_ROW_START = r"(?im)(?:^|</tr>|<tbody>|<table[^<>]*>)[ \t]*<tr\b|</tbody>"
 _ROW = r"(?is)^[^>]*>\s*<td[^>]*>\s*<b>(?<key>[^<]+)</b>\s*(?<closed></td>)?\s*<td[^>]*>(?<rest>.*)"
 
 _text, _rest = pl.col("text"), pl.col("rest")

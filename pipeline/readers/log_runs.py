@@ -1,10 +1,14 @@
 """Which run each row of a performance log belongs to. Two live managers that share a file interleave their rows."""
 
+from itertools import islice
+
 import polars as pl
 
 from pipeline.fields import BUCKETS
 
 _WITNESSES = (*BUCKETS, "tasks_submitted", "tasks_dispatched", "tasks_done", "workers_joined")
+# How many of the runs that wrote last a row is compared with.
+_CANDIDATES = 32
 
 _doc, _run, _segment = map(pl.col, ("doc", "run", "segment"))
 
@@ -12,16 +16,20 @@ _doc, _run, _segment = map(pl.col, ("doc", "run", "segment"))
 def _untangled(rows: pl.DataFrame) -> list[int]:
     """Give each row to the run that it continues best: no counter falls, and the buckets grow as the clock does."""
     latest: dict[int, tuple[int, tuple[int, ...]]] = {}
-    runs = []
-    age = pl.sum_horizontal(pl.col(BUCKETS).cast(pl.Int128))
-    table = rows.select("segment", "line", pl.col("timestamp") - age, pl.col(_WITNESSES).fill_null(0))
+    runs, opened = [], set()
+    buckets, witnesses = (pl.selectors.by_name(names, require_all=False) for names in (BUCKETS, _WITNESSES))
+    age = pl.sum_horizontal(buckets.cast(pl.Int128))
+    table = rows.select("segment", "line", pl.col("timestamp") - age, witnesses.fill_null(0))
     for segment, line, birth, *counters in table.iter_rows():
         run = segment
-        if segment in latest and line > 0:
+        # A header's first row is its own manager's, and so is a row carried over from an earlier batch.
+        if segment in opened and line > 0:
             run = min(
                 (any(map(int.__lt__, counters, before)), abs(birth - born), candidate)
-                for candidate, (born, before) in latest.items()
+                for candidate, (born, before) in islice(reversed(latest.items()), _CANDIDATES)
             )[2]
+        opened.add(segment)
+        latest.pop(run, None)
         latest[run] = birth, tuple(counters)
         runs.append(run)
     return runs
@@ -33,7 +41,7 @@ def _runs(log: pl.DataFrame) -> pl.Series:
     if "time_when_started" in log:
         start = pl.col("time_when_started")
         runs = log.select(pl.when(start > 0).then(_segment.min().over(_doc, start)).otherwise(_segment)).to_series()
-    if not set(_WITNESSES) <= set(log.columns):
+    if "time_polling" not in log:
         return runs
     steps_back = (pl.col("time_polling").diff() < 0) & (_segment == _segment.shift()) & (runs == runs.shift())
     for doc in log.select(_doc.filter(steps_back).unique()).to_series():

@@ -136,7 +136,8 @@ def read(batch: Batch) -> Tables:
         batch.memory["resume"] = _resumption(lines, log)
     if log is None:
         return tables
-    log = log if resumed is None else log.filter(pl.col("line") > 0)
+    if resumed is not None:
+        log, tables["problems"] = (found.filter(pl.col("line") > 0) for found in (log, tables["problems"]))
     return merge(tables, records.finish(log.with_columns(format=pl.lit(FORMAT.name), observed_at="timestamp")))
 
 
@@ -147,8 +148,9 @@ def _resumption(lines: pl.DataFrame, log: pl.DataFrame | None) -> pl.DataFrame:
         own = log.filter(doc=doc)
         runs = own.group_by("run", maintain_order=True).agg(_header.first(), first=_text.first(), last=_text.last())
         texts = [text for row in runs.drop("run").iter_rows() for text in row]
-        last_line = own["line"].last() or 0
-    texts += lines.filter(_doc == doc, pl.col("line") > last_line)["text"].str.extract(_HEADER).drop_nulls().tail(1)
+        last_line = own["line"][-1] if len(own) else 0
+    later = lines.filter(_doc == doc, pl.col("line") > last_line)["text"]
+    texts.extend(later.str.extract(_HEADER).drop_nulls().tail(1))
     return pl.DataFrame([(0, 0, text) for text in texts], lines.schema, orient="row")
 
 

@@ -58,12 +58,22 @@ def _reopenings(rows: pl.DataFrame) -> pl.Series:
 
 def _starts_between_types(rows: pl.DataFrame) -> Iterator[int]:
     """Each record has one `type`. The next begins at the gap nearest the first repeated key, or else at that key."""
-    earlier = rows.select(pl.int_range(pl.len()).alias("row"), _key.str.to_lowercase())
-    seen_at = earlier.select(pl.col("row").shift(fill_value=-1).over(_key)).to_series().to_list()
-    gaps, start = rows["follows_gap"].to_list(), 0
+    # Managers write `project` and `type` last, so where a stretch ends that way its other records do too.
+    is_ending = pl.col("is_type") & (_key.shift() == "project")
+    columns = rows.with_row_index().select(
+        "follows_gap",
+        "stretch",
+        seen_at=pl.col("index").cast(pl.Int64).shift(fill_value=-1).over(_key.str.to_lowercase()),
+        ends=is_ending & is_ending.last().over("stretch"),
+    )
+    gaps, stretches, seen_at, ends = (column.to_list() for column in columns)
+    start = 0
     for this, following in pairwise(rows["is_type"].arg_true()):
         between = range(this + 1, following + 1)
-        repeat = next((row for row in between if seen_at[row] >= start), following)
+        if stretches[this] != stretches[following]:
+            start = next(row for row in between if stretches[row] != stretches[this])
+            continue
+        repeat = this + 1 if ends[this] else next((row for row in between if seen_at[row] >= start), following)
         start = min(((abs(row - repeat), row) for row in between if gaps[row]), default=(0, repeat))[1]
         yield start
 
@@ -71,13 +81,13 @@ def _starts_between_types(rows: pl.DataFrame) -> Iterator[int]:
 def _record_starts(rows: pl.DataFrame) -> pl.Series:
     """A blank line alone proves nothing, since people add and remove them; nor does a repeated key, as foremen show."""
     starts = pl.repeat(False, len(rows), eager=True).scatter(_reopenings(rows), True)
-    rows = rows.with_columns(is_type=(_key == "type") | (_key == "Type") | (_key == "TYPE"))
-    opened = starts.arg_true().append(pl.Series([len(rows)], dtype=pl.UInt32))
-    holders = opened.search_sorted(rows["is_type"].arg_true(), side="right") - 1
-    for crowded in holders.filter(holders.is_duplicated()).unique():
-        first, end = opened[crowded], opened[crowded + 1]
-        starts.scatter([first + row for row in _starts_between_types(rows[first:end])], True)
-    return starts
+    rows = rows.with_columns(is_type=(_key == "type") | (_key == "Type") | (_key == "TYPE"), stretch=starts.cum_sum())
+    holders = rows["stretch"].filter(rows["is_type"])
+    crowded = holders.filter(holders.is_duplicated())
+    if crowded.is_empty():
+        return starts
+    at = rows["stretch"].is_in(crowded.implode()).arg_true()
+    return starts.scatter(at.gather(list(_starts_between_types(rows[at]))), True)
 
 
 def tabulate(lines: pl.DataFrame, format: str) -> Tables:

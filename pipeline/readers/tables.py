@@ -9,7 +9,9 @@ from pipeline.readers import rows
 from pipeline.readers.base import Batch, Format, Tables, merge, problems
 
 _PADDING = " \t\u00a0"
-_TELLING_ROW = re.compile(rf"\n[>|*`{_PADDING}]*+{rows.TELLING_KEY}[*` \u00a0]*+[|\t][{_PADDING}]*+-?\d", re.IGNORECASE)
+_RULE = rf"[*` \u00a0]*+[|\t][|{_PADDING}]*+"
+# A long list of categories may come first and fill all that we are shown.
+_TELLING_ROW = re.compile(rf'(?i)\n[>|*`{_PADDING}]*+(?:{rows.TELLING_KEY}{_RULE}-?\d|categories{_RULE}\[\{{")')
 _FIRST_CELL = re.compile(r"^[| ]*\w+ *[|\t]", re.MULTILINE)
 
 _doc, _key, _text, _value = map(pl.col, ("doc", "key", "text", "value"))
@@ -83,13 +85,28 @@ def _without_headers(cells: pl.DataFrame) -> pl.DataFrame:
     return cells.with_columns(keys.scatter(pl.concat([headers, blank]), None))
 
 
+def _joined_up(keys: pl.Series) -> pl.Series:
+    """Read "Tasks done" as tasks_done."""
+    at = keys.str.contains(" ", literal=True).arg_true()
+    joined = keys.gather(at).str.to_lowercase().str.replace_all(" ", "_", literal=True)
+    is_known = joined.is_in(list(CURRENT_NAMES))
+    return keys.scatter(at.filter(is_known), joined.filter(is_known))
+
+
+def _unquoted(values: pl.Series) -> pl.Series:
+    """A spreadsheet puts quotes around a cell that holds any, and doubles those inside."""
+    at = values.str.starts_with('"').arg_true()
+    inside = values.gather(at).str.extract(r'^"((?:[^"]*"")+[^"]*)"$').str.replace_all('""', '"').str.strip_chars()
+    return values.scatter(at, inside.fill_null(values.gather(at))) if len(at) else values
+
+
 def read(batch: Batch) -> Tables:
     lines, cut_short = _with_outer_pipes(_lines(batch))
-    # Only the first inner pipe parts the cells, so a value may hold more.
+    # Only the first inner pipe parts the cells, so a value may hold more. Those at its ends are empty cells.
     cells = lines["text"].str.strip_prefix("|").str.strip_suffix("|").str.splitn("|", 2).struct
-    found = lines.select(
-        "doc", "line", key=cells["field_0"].str.strip_chars("*`" + _PADDING), value=cells["field_1"].str.strip_chars()
-    )
+    keys = _joined_up(cells["field_0"].str.strip_chars("*`" + _PADDING))
+    values = _unquoted(cells["field_1"].str.strip_chars("|" + _PADDING))
+    found = lines.select("doc", "line", key=keys, value=values)
     return merge(
         rows.tabulate(_without_headers(found), FORMAT.name),
         problems(cut_short, "table row has no closing |, so it is cut short or wrapped"),

@@ -7,7 +7,7 @@ import polars as pl
 from pipeline.readers import rows
 from pipeline.readers.base import Batch, Format, Tables
 
-_TELLING_LINE = re.compile(rf"\n[ \t]*+{rows.TELLING_KEY} ++-?\d+[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_TELLING_LINE = re.compile(rf'(?im)\n[ \t]*+(?:{rows.TELLING_KEY} ++-?\d+[ \t]*$|categories \[\{{")')
 
 
 def recognise(head: str) -> object:

@@ -1,7 +1,5 @@
 """TaskVine's workflow.json, which names the run whose performance log lies beside it."""
 
-import polars as pl
-
 from pipeline.readers import jx
 from pipeline.readers.base import Batch, Format, Tables
 
