@@ -46,7 +46,8 @@ select
     nullif(entry.max_gpus, 'na') as max_gpus,  -- The same for GPUs.
     observed_at  -- Time of the snapshot that gave these figures.
 from entries
-where (system, entry.category) is distinct from ('work_queue', 'whole queue')
+where coalesce(entry.category, tasks_succeeded::text) is not null
+    and (system, entry.category) is distinct from ('work_queue', 'whole queue')
 qualify row_number() over (
     partition by run_id, entry.category, case when entry.category is null then place end order by position desc, place
 ) = 1

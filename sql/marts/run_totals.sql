@@ -17,7 +17,6 @@ last_known as (
         max(observed_at) filter (is_full) as last_full_at,
         sum(phase_snapshots)::bigint as snapshots,
         sum(phase_snapshots * is_log::int)::bigint as log_snapshots,
-        list_sort(list(distinct format)) as formats,
         arg_max(is_shutdown, position) as has_shutdown_record,
         arg_max(tasks_waiting + coalesce(tasks_on_workers, tasks_running), position) as tasks_unfinished,
         arg_max(columns(counter_fields()), position),
@@ -26,8 +25,14 @@ last_known as (
     group by run_id
 ),
 
-log_names as (
-    select run_id, min(log_project) as log_project, min(log_owner) as log_owner from stg_run_keys group by run_id
+keys as (
+    select
+        run_id,
+        min(log_project) as log_project,
+        min(log_owner) as log_owner,
+        list_sort(list_distinct(flatten(list(formats)))) as formats
+    from stg_run_keys
+    group by run_id
 ),
 
 last_full as (
@@ -136,7 +141,7 @@ select
     seconds_between(started_at, last_seen_at) as wall_s,  -- last_seen_at - started_at.
     snapshots,  -- Distinct snapshots of the run.
     log_snapshots,  -- Those of them that are rows of a performance log.
-    formats,  -- Formats of the latest snapshots; `run_sources` has every file.
+    formats,  -- Formats of the files that tell of the run; `run_sources` lists the files.
     has_shutdown_record,  -- Whether the last snapshot is the one that a manager sends as it ends.
     tasks_unfinished,  -- Tasks waiting or on workers in the last snapshot.
     metrics.* exclude (run_id, full_wall_s),
@@ -145,5 +150,5 @@ select
     columns(gauge_fields())
 from last_known
 inner join metrics using (run_id)
-inner join log_names using (run_id)
+inner join keys using (run_id)
 left join last_working using (run_id)

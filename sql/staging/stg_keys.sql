@@ -11,7 +11,8 @@ with keys as (
         min(first_at) as first_at,
         max(last_at) as last_at,
         sum(records)::bigint as records,
-        list_sort(list(distinct part)) as parts
+        list_sort(list_distinct(list(format))) as formats,
+        list_sort(list_distinct(list(part))) as parts
     from stg_part_keys
     group by run_key
 ),

@@ -1,48 +1,70 @@
--- The few snapshots from which a run's totals follow. A run's snapshots fall into phases by their source, their
--- form, and the two signs of a shutdown; one row per phase, holding its last snapshot.
-with phases as (
+-- The few snapshots from which a run's totals follow. A run's snapshots fall into phases by their source and form,
+-- and by whether the manager waited again after them. One row per phase, holding its last snapshot.
+with classified as not materialized (
+    select
+        *,
+        format = 'performance_log' as is_log,
+        -- A manager asked directly is a source of its own, so that the catalog's name for it is kept.
+        is_log::int * 4 + (lastheardfrom is null)::int * 2 + is_full::int as source_and_form
+    from changed_snapshots
+),
+
+times as materialized (
+    select run_id, source_and_form, observed_at, time_polling from classified
+),
+
+endings as (
+    select run_id, source_and_form, max(observed_at) as last_at, max(time_polling) as last_polling, min(observed_at) as first_at
+    from times
+    group by run_id, source_and_form
+),
+
+phases as (
     select
         run_id,
-        format = 'performance_log' as is_log,
-        is_full,
-        workers_connected = 0 as has_no_workers,
-        workers_released,
+        source_and_form,
+        observed_at = last_at or coalesce(time_polling = last_polling, false) as is_tail,
         count(*) as phase_snapshots,
         min(observed_at) as phase_first_at,
-        max(observed_at) as observed_at,
-        min(time_polling) as phase_first_polling
-    from changed_snapshots
+        max(observed_at) as observed_at
+    from times
+    inner join endings using (run_id, source_and_form)
     group by all
 ),
 
 last_snapshots as (
-    select latest.*, phases.is_log, phases.phase_snapshots, phases.phase_first_at, phases.phase_first_polling
-    from changed_snapshots as latest
-    inner join phases on latest.run_id = phases.run_id and latest.observed_at = phases.observed_at
-    where (latest.format = 'performance_log', latest.is_full, latest.workers_connected = 0, latest.workers_released)
-        is not distinct from (phases.is_log, phases.is_full, phases.has_no_workers, phases.workers_released)
+    select * exclude (network_interfaces, extra)
+    from classified
+    inner join phases using (run_id, source_and_form, observed_at)
     qualify row_number() over (
-        partition by latest.run_id, phases.is_log, phases.is_full, phases.has_no_workers, phases.workers_released
-        order by latest.tasks_done desc, latest.time_polling desc, latest.path, latest.member, latest.line desc
+        partition by run_id, source_and_form, is_tail
+        order by tasks_done desc, time_polling desc, path, member, line desc
     ) = 1
+),
+
+in_order as (
+    select
+        *,
+        -- A shutdown releases the workers, over several rows of a log, and the manager never waits again.
+        coalesce(
+            lead(run_id) over source is null
+            and workers_connected = 0
+            and coalesce(
+                workers_released > lag(workers_released, 1, 0) over source, lag(workers_connected) over source > 0
+            ),
+            false
+        ) as is_shutdown,
+        max(tasks_done) over source as most_done,
+        max(time_polling) over source as most_polling,
+        row_number() over source as step
+    from last_snapshots
+    window source as (partition by run_id, is_log order by observed_at, tasks_done, time_polling, source_and_form, is_tail)
 )
 
 select
-    * exclude (phase_first_polling, network_interfaces, extra),
-    row_number() over (partition by run_id order by observed_at, tasks_done, time_polling, is_log, workers_released, line, path) as position,
-    -- Shutdown releases the workers, perhaps one a row, and the manager never waits again.
-    coalesce(
-        last_value(workers_connected) over whole_source = 0
-        and coalesce(
-            workers_released > lag(workers_released, 1, 0) over source, lag(workers_connected) over source > 0
-        )
-        and coalesce(
-            phase_first_polling = last_value(time_polling) over whole_source,
-            phase_snapshots = 1 and lead(true) over source is null
-        ),
-        false
-    ) as is_shutdown
-from last_snapshots
-window
-    source as (partition by run_id, is_log order by observed_at, tasks_done, time_polling, workers_released, line, path),
-    whole_source as (source rows between unbounded preceding and unbounded following)
+    * exclude (most_done, most_polling, step, source_and_form, is_tail),
+    -- The catalog's clock need not be the manager's, so between a log and the catalog, progress says which is later.
+    row_number() over (
+        partition by run_id order by most_done nulls first, most_polling nulls first, is_log, step
+    ) as position
+from in_order

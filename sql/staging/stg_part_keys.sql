@@ -3,6 +3,7 @@
 select
     part,
     run_key,
+    format,
     format = 'performance_log' as is_log,
     case when format = 'performance_log' then path end as log_path,
     case when format = 'performance_log' then member end as log_member,
@@ -14,4 +15,4 @@ select
     max(observed_at) as last_at,
     count(*) as records
 from changed_part_records
-group by part, run_key, is_log, log_path, log_member
+group by part, run_key, format, log_path, log_member

@@ -7,6 +7,7 @@ select
     log_owner,
     first_at,
     records,
+    formats,
     parts
 from stg_keys
 left join (from stg_start_matches union all from stg_counter_matches) as matches on run_key = log_key

@@ -163,6 +163,12 @@ def test_a_log_joins_the_run_whose_counters_it_shares(build, raw, record, opened
     assert runs(build(raw), "project, log_snapshots > 0, tasks_done") == [("oak", True, last), ("rival", False, 300)]
 
 
+def test_the_later_counters_win_though_the_catalogs_clock_is_ahead(build, raw):
+    write_polls(raw, full(100, lastheardfrom=START + 400))
+    write_log(raw / "oak.wqlog", [0, 150])
+    assert runs(build(raw), "tasks_done") == [(150,)]
+
+
 def test_a_log_with_other_counters_stays_apart(build, raw):
     write_polls(raw, full(0), full(100))
     write_log(raw / "other.wqlog", range(0, 200, 7), pace=2, delay_us=5_000)

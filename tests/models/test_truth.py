@@ -184,9 +184,10 @@ def test_deltadb_query_agrees_on_the_state_of_every_manager(build, make_archive,
     con = build(history)
     compared = 0
     for instant, records in deltadb_states(cctools, history, *window):
+        # It reports an instant before applying the updates of that second.
         result = con.execute(
             """select distinct on (address, port) * from snapshots
-            where observed_at between make_timestamp($1 - 1860000000) and make_timestamp($1)
+            where observed_at between make_timestamp($1 - 1860000000) and make_timestamp($1 - 1)
             order by observed_at desc, line desc""",
             [instant * 10**6],
         )
