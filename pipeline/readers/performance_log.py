@@ -54,7 +54,9 @@ def _rows(lines: pl.DataFrame) -> tuple[pl.DataFrame, Tables]:
     headless = rows.filter(~is_headed).unique("doc", keep="first", maintain_order=True)
     return rows.filter(is_headed), merge(
         problems(headless, "rows have no `# timestamp ...` header above them to name their columns"),
-        problems(others.filter(_text.str.contains(r"^\d+(?:$|#| [-\d])")), "row is cut short or damaged"),
+        problems(
+            others.filter(_text.str.contains(r"^\d+(?:$|#| [-\d])|(?: -?[\d.]+){6}")), "row is cut short or damaged"
+        ),
     )
 
 

@@ -8,9 +8,7 @@ import polars as pl
 from pipeline.readers import json_records, rows
 from pipeline.readers.base import Batch, Format, Tables, merge
 
-_CATALOG = re.compile(
-    r"<catalog>\s*(?:<object>\s*<pair>|</catalog>|<item>(?=.*?<(?:lastheardfrom|starttime)>))", re.DOTALL
-)
+_CATALOG = re.compile(r"<catalog>\s*(?:<object>\s*<pair>|</catalog>|<item>)")
 
 # From 5.4 the XML is JSON under other punctuation. Newlines are kept, for line numbers; \x1f is a comma to be.
 _AS_JSON = (
@@ -30,7 +28,7 @@ _AS_JSON = (
 
 
 def recognise(head: str) -> object:
-    return _CATALOG.search(head)
+    return _CATALOG.search(head) and ("<item>" not in head or "<pair>" in head or "<lastheardfrom>" in head)
 
 
 def cut(text: str) -> int:

@@ -119,6 +119,10 @@ def test_damage_costs_only_its_row_or_cell():
     ]
 
 
+def test_a_row_after_the_zeros_that_a_crash_leaves_is_reported():
+    assert skipped(read(ASPEN.replace(ROWS[1], "\0" * 40 + ROWS[1]))) == [(3, "row is cut short or damaged")]
+
+
 def test_rows_with_no_header_borrow_none_from_another_file():
     tables = read(ASPEN, "\n".join(ROWS))
     assert tables["documents"]["records"].to_list() == [len(ROWS), 0]
