@@ -13,8 +13,11 @@ from pipeline.ingest.store import without_rows, write_tables
 from pipeline.ingest.unpack import Failure, Place, Unpacker
 from pipeline.warehouse.publish import Parts, draft_folder
 
-BATCH_BYTES = 48 << 20
+BATCH_BYTES = 28 << 20
 BATCH_FILES = 10_000
+# Only to even out the batches: how a file is read depends on its content.
+_PACKED_SUFFIXES = (".gz", ".tgz", ".zst", ".xz", ".bz2", ".zip")
+_USUAL_RATIO = 6
 
 FILES_SCHEMA = pl.Schema(
     {"path": pl.String(), "bytes": pl.Int64(), "modified_at": pl.Datetime("us"), "stamp": pl.String()}
@@ -28,8 +31,8 @@ def cut_into_batches(units: Iterable[list[RawFile]]) -> Iterator[list[RawFile]]:
     size = 0
     for unit in units:
         batch += unit
-        for _, (file_bytes, _, _) in unit:
-            size += file_bytes
+        for path, (file_bytes, _, _) in unit:
+            size += file_bytes * _USUAL_RATIO if path.endswith(_PACKED_SUFFIXES) else file_bytes
         if size >= BATCH_BYTES or len(batch) >= BATCH_FILES:
             yield batch
             batch, size = [], 0

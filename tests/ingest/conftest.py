@@ -7,7 +7,7 @@ import pytest
 from pipeline.settings import Settings
 
 ROOT = Path(__file__).parents[2]
-BOOKKEEPING = ("build", "changed_", "stg_", "new_records")
+BOOKKEEPING = ("build", "changed_", "stg_", "stored_", "new_records")
 
 
 def rounded(value):

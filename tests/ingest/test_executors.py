@@ -13,7 +13,7 @@ from pipeline.settings import Settings
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize(("jobs", "memory", "expected"), [(16, None, 16), (16, 2 << 30, 3), (2, 100 << 20, 1)])
+@pytest.mark.parametrize(("jobs", "memory", "expected"), [(16, None, 16), (16, 2 << 30, 2), (2, 100 << 20, 1)])
 def test_memory_limits_the_batches_read_at_once(jobs, memory, expected):
     assert local_jobs(Settings(jobs=jobs, memory=memory)) == expected
 

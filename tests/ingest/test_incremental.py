@@ -178,7 +178,7 @@ ACTIONS = ["arrive", "arrive in part", "rewrite", "grow", "rename", "copy", "com
 NIGHT = st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(0, 999)), min_size=2, max_size=6)
 
 
-@hypothesis.settings(max_examples=3, deadline=None, derandomize=True, phases=["generate"])
+@hypothesis.settings(max_examples=4, phases=["generate"])
 @hypothesis.given(nights=st.lists(NIGHT, min_size=3, max_size=3))
 def test_any_sequence_of_builds_equals_a_clean_build(nights, logs, tables):
     polls = sorted((ROOT / "tests/data/recording/polls").rglob("*.json"))
