@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import BinaryIO, NamedTuple
 
 import polars as pl
@@ -18,17 +18,15 @@ BATCH_CHARS = 16 << 20
 DOCUMENT_CHARS = 40 << 20
 
 _SOURCE = {"path": pl.String(), "member": pl.String()}
-SCHEMAS = {
-    name: pl.Schema({**_SOURCE, **columns})
-    for name, columns in {
-        "records": RECORDS,
-        "services": SERVICES,
-        "documents": {"format": pl.String(), "status": pl.String(), "records": pl.Int64()},
-        "problems": {"line": pl.Int64(), "kind": pl.String(), "message": pl.String()},
-        "run_names": {"project": pl.String(), "owner": pl.String()},
-        **TRACE_SCHEMAS,
-    }.items()
+_COLUMNS: dict[str, Mapping[str, pl.DataType]] = {
+    "records": RECORDS,
+    "services": SERVICES,
+    "documents": {"format": pl.String(), "status": pl.String(), "records": pl.Int64()},
+    "problems": {"line": pl.Int64(), "kind": pl.String(), "message": pl.String()},
+    "run_names": {"project": pl.String(), "owner": pl.String()},
+    **TRACE_SCHEMAS,
 }
+SCHEMAS = {name: pl.Schema({**_SOURCE, **columns}) for name, columns in _COLUMNS.items()}
 _COUNTED = ("records", "services", "trace_jobs")
 
 # Prose has no signature, so for these alone the name counts, once no format has matched.

@@ -59,6 +59,6 @@ def as_json(chains: pl.Series, pairs: pl.DataFrame, wanted: pl.Series) -> pl.Ser
         .agg("member")
         .with_columns(pl.format("{{{}}}", pl.col("member").list.join(",")))
     )
-    places = pl.repeat(None, changes.sum(), dtype=pl.UInt32, eager=True)
+    places = version.clear(int(changes.sum()))
     places.scatter(objects["version"], pl.int_range(len(objects), dtype=pl.UInt32, eager=True))
     return objects["member"].gather(places.gather(version.gather(wanted)))

@@ -10,7 +10,7 @@ _text, _kind = pl.col("text"), pl.col("kind")
 
 
 def _unglue(lines: pl.DataFrame) -> pl.DataFrame:
-    """Part what shares a line: servers 7.0.10 to 7.4.2 end no `R`, and a restarted server writes on after a cut line."""
+    """Part glued events: servers 7.0.10 to 7.4.2 end no `R` line, and a restarted one writes on after a cut line."""
     is_suspect = ~(_text.str.ends_with("}") & ~_text.str.starts_with("R ")) & ~_text.str.starts_with("t ")
     suspects = lines.with_row_index().filter(is_suspect)
     glued = suspects.filter(_text.str.contains(r"^R \S+ \S+ \S|^[CM] .*T \d{10}$"))

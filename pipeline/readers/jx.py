@@ -96,8 +96,8 @@ def _stretches(texts: pl.Series) -> pl.DataFrame:
     text, value = pl.col("text"), pl.col("value")
     flat = text.cast(pl.Binary).bin.head(text.str.len_bytes() - value.str.len_bytes().fill_null(0))
     return (
-        texts.str.split(_COMPOUND_VALUE, literal=False, inclusive=True)
-        .to_frame("text")
+        texts.to_frame("text")
+        .select(text.str.split(_COMPOUND_VALUE, literal=False, inclusive=True))
         .with_row_index("record")
         .explode("text")
         .with_columns(value=text.str.slice(text.str.find(_COMPOUND_START) + 1))

@@ -30,7 +30,8 @@ def messages(tables):
 
 
 def test_the_lines_of_one_update_are_one_snapshot():
-    log = f'{CREATE}t 60\nU {KEY} tasks_done 2\nU {KEY} project "a \\"b\\""\nt 60\nR {KEY} project\nU {KEY} tasks_done 3\n'
+    log = f'{CREATE}t 60\nU {KEY} tasks_done 2\nU {KEY} project "a \\"b\\""\n'
+    log += f"t 60\nR {KEY} project\nU {KEY} tasks_done 3\n"
     assert timeline(read(log), "tasks_done", "project") == [(0, 1, None), (60, 2, 'a "b"'), (120, 3, None)]
 
 
