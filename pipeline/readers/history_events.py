@@ -51,7 +51,7 @@ def parse(lines: pl.DataFrame, unfinished_doc: int | None) -> tuple[pl.DataFrame
     elapsed = pl.when(_kind == "t").then(number).fill_null(0).cum_sum()
     is_last = doc.ne_missing(doc.shift(-1)) & doc.ne_missing(unfinished_doc)
     events = events.with_columns(
-        clock=pl.when(_kind == "T").then(number - elapsed).forward_fill().over("doc") + elapsed,
+        clock=(pl.when(_kind == "T").then(number - elapsed).forward_fill() + elapsed).over("doc"),
         is_unreadable=_kind.is_null() | (_kind.is_in(["T", "t"]) & number.is_null()),
         # Without its newline, a value may have lost digits.
         is_cut=is_last & _kind.is_in(["U", "F"]).fill_null(False),

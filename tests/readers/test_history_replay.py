@@ -118,3 +118,9 @@ def test_replay_equals_a_dictionary_however_the_log_is_parted(updates, is_glued,
         found.append((second, port, {k: v for k, v in known.items() if v is not None} | json.loads(extra or "{}")))
     assert found == expected
     assert messages(tables) == []
+
+
+def test_each_log_of_a_batch_keeps_its_own_clock():
+    log = f'{CREATE}t 60\nM {KEY} {{"tasks_done":2}}\n'.encode()
+    tables = merge(*read_documents(Document(name, None, io.BytesIO(log)) for name in "ab"))
+    assert timeline(tables) == [(0,), (0,), (60,), (60,)]
