@@ -28,7 +28,7 @@ def open_session(settings: Settings) -> duckdb.DuckDBPyConnection:
 def run_query(con: duckdb.DuckDBPyConnection, query: str, format: str, output: Path | None = None) -> None:
     """Run every statement of `query`, and write the result of the last."""
     try:
-        relation = con.sql(query)
+        relation = con.sql(_without_ending(query))
         if relation is not None:
             write_result(relation, format, output)
         elif output:
@@ -42,6 +42,16 @@ def run_query(con: duckdb.DuckDBPyConnection, query: str, format: str, output: P
         if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):  # How DuckDB passes on Ctrl-C.
             raise KeyboardInterrupt from None
         raise
+
+
+def _without_ending(query: str) -> str:
+    """DuckDB nests the last statement in others to shape its rows, and trips over a comment after its semicolon."""
+    text = query.encode()
+    for offset, _ in reversed(duckdb.tokenize(query)):
+        if not text.startswith(b";", offset):
+            break
+        text = text[:offset]
+    return text.decode()
 
 
 def write_result(relation: duckdb.DuckDBPyRelation, format: str, output: Path | None = None) -> None:

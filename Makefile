@@ -1,0 +1,48 @@
+# The first target you run creates .venv with the pinned packages.
+
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: report nightly test lint bench cctools pins
+
+# Options go in ARGS: make report ARGS="/data/catalog --anonymize"
+report: .venv/installed
+	$(BIN)/queuescope build $(ARGS)
+
+nightly: .venv/installed
+	@$(BIN)/queuescope nightly $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+bench: .venv/installed-dev
+	$(BIN)/python -m bench $(ARGS)
+
+# The real CCTools programs. Without them, the tests and benchmarks that compare against them are skipped.
+cctools: .cctools/bin/catalog_server
+
+.cctools/bin/catalog_server:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.cctools" --channel conda-forge ndcctools
+
+# Move every pin to the newest release that pyproject.toml allows.
+pins:
+	$(PYTHON) -m venv --clear .venv
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[dev]'
+	@touch $@ .venv/installed

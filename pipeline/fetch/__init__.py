@@ -1,0 +1,1 @@
+"""From a catalog server into the archive. This is the only code that adds to `raw/`."""
