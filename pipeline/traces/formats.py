@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import asdict
+from itertools import islice
 
 import polars as pl
 
@@ -32,31 +33,35 @@ _COLUMNS = {"trace_files": _FILES, "trace_jobs": JOBS | plan.ORDER, "trace_tasks
 SCHEMAS = {name: pl.Schema({"trace_id": pl.String(), **columns}) for name, columns in _COLUMNS.items()}
 _PROBLEMS = pl.Schema({"line": pl.Int64, "kind": pl.String, "message": pl.String})
 
-# A word that the file must hold, which is quick to rule out, and a key of its outermost objects.
-_SIGNS = [
-    ("sls", b"job.", r"job\.(?:tasks|start\.ms|queue\.name)"),
-    ("sls", b"num.nodes", r"num\.nodes"),
-    ("rumen", b'"jobID"', "jobID"),
-    ("rumen", b'"mapTasks"', "mapTasks"),
-    ("synth", b'"workloads"', "workloads"),
-    ("topology", b'"rack"', "rack"),
-    ("topology", b'"<root>"', "children"),
-]
+# The keys of a format's outermost objects.
+_SIGNS = {
+    "sls": {b"job.tasks", b"job.start.ms", b"job.queue.name", b"num.nodes"},
+    "rumen": {b"jobID", b"mapTasks"},
+    "synth": {b"workloads"},
+    "topology": {b"rack", b"children"},
+}
 # Strings are stepped over whole, so that a manager's record is not taken for a trace on account of its project name.
-_BEFORE_KEY = rf'(?m)^[^"|{{\n]*+\{{(?:{STRING}|//.*+|[^{{"])*?'
+_OPENING = re.compile(rf'^[^"|{{\n]*+\{{((?:{STRING}|//.*+|[^{{"])*+)'.encode(), re.MULTILINE)
+_KEY = re.compile(rf"({STRING}|'[^'\n]*+'|[\w.-]++)(\s*+:)?|//.*".encode())
+_OPENINGS_TRIED = 5
 
 
 def recognise(head: bytes) -> str | None:
-    for format, word, key in _SIGNS:
-        if word in head and re.search(rf"""{_BEFORE_KEY}(["']?){key}\1\s*:""".encode(), head):
-            return format
+    for opening in islice(_OPENING.finditer(head), _OPENINGS_TRIED):
+        for format, signs in _SIGNS.items():
+            if any(sign in opening[1] for sign in signs) and signs & _keys(opening[1]):
+                return format
     return None
+
+
+def _keys(text: bytes) -> set[bytes]:
+    return {word.strip(b"\"'") for word, colon in _KEY.findall(text) if colon}
 
 
 def read(format: str, data: bytes) -> dict[str, pl.DataFrame]:
     """The stored tables of one file, with its replay by FIFO on the cluster that it names."""
-    if format not in READERS:
-        return {"problems": _problems([(1, NO_JOBS[format])], "skipped")} if format == "synth" else {}
+    if format in NO_JOBS:
+        return {"problems": _problems([(1, NO_JOBS[format])], "skipped")}
     trace = READERS[format](data.decode())
     if trace.jobs.is_empty():
         return {"problems": _problems(trace.faults or [(1, "this trace holds no jobs")], "skipped")}

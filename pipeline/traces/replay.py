@@ -4,7 +4,6 @@ Each job offers its containers in file order, maps before reduces. Whenever a no
 whose next container fits: first by submission (fifo), or first by the least memory held (fair).
 """
 
-from bisect import bisect_left, bisect_right, insort
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 from typing import Literal
@@ -14,6 +13,7 @@ import polars as pl
 from pipeline.traces import plan
 from pipeline.traces.nodes import Nodes
 from pipeline.traces.plan import Cluster
+from pipeline.traces.queues import NOBODY, Queues
 
 Policy = Literal["fifo", "fair"]
 
@@ -24,7 +24,6 @@ SCHEDULE = pl.Schema(
 # Two numbers packed into one compare faster than a tuple, which a replay does millions of times.
 _SHIFT = 32
 _LOW = (1 << _SHIFT) - 1
-_NOBODY = 1 << 200
 
 
 @dataclass(slots=True)
@@ -65,10 +64,8 @@ class _Simulation:
         tasks = tasks.with_row_index().join(shapes, ["vcores", "memory_mb"], maintain_order="left")
         self.shapes: list[tuple[int, int]] = shapes["memory_mb", "vcores"].rows()
         self.shape_of, self.count_of, self.duration_of = (tasks[c].to_list() for c in ("shape", "count", "duration_ms"))
-        # Shapes of equal vcores lie together, by memory, so that those which fit a node are a few slices.
-        by_vcores = shapes.group_by("vcores", maintain_order=True).agg(pl.col("shape").first(), "memory_mb")
-        self.lanes: list[tuple[int, int, list[int]]] = by_vcores.rows()
-        self.nodes = Nodes(cluster, by_vcores["vcores"].to_list())
+        self.queues = Queues(shapes["vcores", "memory_mb"].rows())
+        self.nodes = Nodes(cluster, shapes["vcores"].unique().sort().to_list())
 
         phases = tasks.group_by("job_number", "phase").agg(first=pl.col("index").min(), end=pl.col("index").max() + 1)
         bounds = phases.group_by("job_number").agg(pl.col("first").min(), pl.col("end").sort(descending=True))
@@ -80,14 +77,11 @@ class _Simulation:
 
         self.now = 0
         self.runs: list[_Run] = []
-        self.waiting: list[list[int]] = [[] for _ in self.shapes]  # By shape, the sorted turns of the runs.
-        self.first_turn = [_NOBODY] * len(self.shapes)
-        self.untried: list[int] = []  # Shapes that began to wait, and may fit a node whose room has not changed.
         self.endings: list[int] = []  # A heap of end time and position in `placed`.
         self.placed: list[int] = []  # Six numbers for each placement: entry, run, node, containers, ready, start.
 
     def run(self) -> None:
-        endings, arrivals, untried, waiting = self.endings, self.arrivals, self.untried, self.waiting
+        endings, arrivals, untried, waiting = self.endings, self.arrivals, self.queues.untried, self.queues.turns
         release, fill = self.release, self.fill
         while endings or arrivals:
             now = endings[0] >> _SHIFT if endings else arrivals[0][0]
@@ -114,32 +108,20 @@ class _Simulation:
     def begin_phase(self, run: _Run) -> None:
         if run.phase_ends:
             run.phase_end, run.ready_ms, run.unplaced = run.phase_ends.pop(), self.now, self.count_of[run.entry]
-            self.join_queue(run, self.shape_of[run.entry])
+            self.queues.join(self.shape_of[run.entry], run.turn)
             return
         self.copies_left[run.job] -= 1
         if not self.copies_left[run.job]:
             for follower in self.followers.get(run.job, ()):
                 heappush(self.arrivals, (self.now, follower))
 
-    def join_queue(self, run: _Run, shape: int) -> None:
-        queue = self.waiting[shape]
-        if not queue:
-            self.untried.append(shape)
-        insort(queue, run.turn)
-        self.first_turn[shape] = queue[0]
-
-    def leave_queue(self, run: _Run, shape: int) -> None:
-        queue = self.waiting[shape]
-        del queue[bisect_left(queue, run.turn)]
-        self.first_turn[shape] = queue[0] if queue else _NOBODY
-
     def charge(self, run: _Run, memory_mb: int) -> None:
         """Moves a run back for the memory that it takes, or forward for what it gives up."""
         if run.unplaced:
-            self.leave_queue(run, self.shape_of[run.entry])
+            self.queues.leave(self.shape_of[run.entry], run.turn)
         run.turn += memory_mb << _SHIFT
         if run.unplaced:
-            self.join_queue(run, self.shape_of[run.entry])
+            self.queues.join(self.shape_of[run.entry], run.turn)
 
     def release(self, position: int) -> int:
         entry, rank, node, containers = self.placed[position : position + 4]
@@ -158,14 +140,7 @@ class _Simulation:
         """Starts containers on a node until no waiting job's next one fits."""
         nodes, placed = self.nodes, self.placed
         free_mb, free_vcores = nodes.free_mb[node], nodes.free_vcores[node]
-        while True:
-            turn = _NOBODY
-            for vcores, first, sizes in self.lanes:
-                if vcores <= free_vcores and sizes[0] <= free_mb:
-                    best = min(self.first_turn[first : first + bisect_right(sizes, free_mb)])
-                    turn = best if best < turn else turn
-            if turn == _NOBODY:
-                break
+        while (turn := self.queues.first(free_mb, free_vcores)) != NOBODY:
             rank = turn & _LOW
             run = self.runs[rank]
             entry = run.entry
@@ -190,9 +165,9 @@ class _Simulation:
     def offer_next_entry(self, run: _Run, shape: int) -> None:
         entry = run.entry = run.entry + 1
         if entry == run.phase_end:
-            self.leave_queue(run, shape)
+            self.queues.leave(shape, run.turn)
             return
         run.unplaced = self.count_of[entry]
         if self.shape_of[entry] != shape:
-            self.leave_queue(run, shape)
-            self.join_queue(run, self.shape_of[entry])
+            self.queues.leave(shape, run.turn)
+            self.queues.join(self.shape_of[entry], run.turn)

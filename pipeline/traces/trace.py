@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import polars as pl
 
@@ -78,8 +79,7 @@ class Trace:
         return digest.hexdigest()[:12]
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     number: int
     line: int
     fields: Object
