@@ -302,8 +302,8 @@ def write_perf(args: argparse.Namespace, raw: Path) -> Iterator[Manager]:
         stamp = r["time_when_started"] + (r["lastheardfrom"] - manager.start) * MICROS
         logs[r["name"]][1].write(f"{stamp} " + " ".join(str(r[PERF_NAMES.get(n, n)]) for n in names) + "\n")
         yield manager
-    for _, log in logs.values():
-        log.close()
+    for _, unfinished in logs.values():
+        unfinished.close()
 
 
 def main() -> None:

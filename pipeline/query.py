@@ -28,7 +28,7 @@ def open_session(settings: Settings) -> duckdb.DuckDBPyConnection:
 def run_query(con: duckdb.DuckDBPyConnection, query: str, format: str, output: Path | None = None) -> None:
     """Run every statement of `query`, and write the result of the last."""
     try:
-        relation = con.sql(_without_ending(query))
+        relation = con.sql(without_semicolon(query))
         if relation is not None:
             write_result(relation, format, output)
         elif output:
@@ -44,13 +44,14 @@ def run_query(con: duckdb.DuckDBPyConnection, query: str, format: str, output: P
         raise
 
 
-def _without_ending(query: str) -> str:
-    """DuckDB nests the last statement in others to shape its rows, and trips over a comment after its semicolon."""
+def without_semicolon(query: str) -> str:
+    """The query up to its closing semicolon. DuckDB cannot nest a statement that has a comment after that."""
     text = query.encode()
-    for offset, _ in reversed(duckdb.tokenize(query)):
-        if not text.startswith(b";", offset):
+    for offset, kind in reversed(duckdb.tokenize(query)):
+        if text.startswith(b";", offset):
+            text = text[:offset]
+        elif kind != duckdb.token_type.comment:
             break
-        text = text[:offset]
     return text.decode()
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 
@@ -26,6 +27,8 @@ def main(argv: list[str] | None = None) -> int:
     from pipeline.cli.config import load_settings
     from pipeline.terminal import say
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name may not fit the locale's encoding.
     try:
         code: int = args.run(args, load_settings(args))
         sys.stdout.flush()

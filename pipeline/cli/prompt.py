@@ -5,7 +5,7 @@ import readline
 import duckdb
 
 from pipeline.errors import UserError
-from pipeline.query import run_query
+from pipeline.query import run_query, without_semicolon
 from pipeline.terminal import say
 
 _HELP = "End a query with ;   .tables lists the tables   .describe TABLE its columns   Tab completes   .quit leaves"
@@ -41,15 +41,9 @@ def _read_entry() -> str:
         text = input("queuescope> ").strip()
     if text.startswith((".", "\\")) or text in ("quit", "exit"):
         return text
-    while not _is_finished(text):
+    while without_semicolon(text) == text:
         text += "\n" + input("       ...> ")
     return text
-
-
-def _is_finished(text: str) -> bool:
-    """A semicolon counts only outside strings and comments."""
-    tokens = duckdb.tokenize(text)
-    return bool(tokens) and text.encode()[tokens[-1][0] :].startswith(b";")
 
 
 def _expand(entry: str) -> str:
