@@ -15,7 +15,10 @@ _TABLES = """
         union all
         select database_name, view_name, comment from duckdb_views()
     )
-    select table_name, described.comment, list((column_name, data_type, coalesce(columns.comment, '')) order by column_index)
+    select
+        table_name,
+        described.comment,
+        list((column_name, data_type, coalesce(columns.comment, '')) order by column_index)
     from described
     inner join duckdb_columns() as columns using (database_name, table_name)
     where database_name = current_database() and described.comment is not null
@@ -27,7 +30,7 @@ _INTRODUCTION = """\
 # Data dictionary
 
 Every table that `queuescope sql` can query. Times are UTC, MB is 2^20 bytes, and NULL means unknown.
-Tables named `stored_*`, `stg_*`, `changed_*` and `build_*` are internal and may change.
+Tables named `stored_*`, `stg_*`, `changed_*` and `build_state` are internal and may change.
 
 This page is generated from the comments in `sql/` by `python -m pipeline.warehouse.dictionary > docs/dictionary.md`.
 """

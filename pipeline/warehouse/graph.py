@@ -39,6 +39,14 @@ class Graph:
     models: dict[str, Model]  # Each after everything that it reads.
     reads: dict[str, set[str]]  # Models, macros and given tables that a model names.
 
+    def upstream_of(self, names: Iterable[str]) -> "Graph":
+        """Just these models, and what they need."""
+        needed = set(names)
+        for name in reversed(self.models):
+            if name in needed:
+                needed |= self.reads[name]
+        return Graph({name: model for name, model in self.models.items() if name in needed}, self.reads)
+
 
 def load_graph(user_folder: Path | None = None, given: Iterable[str] = ()) -> Graph:
     """Read our SQL and the user's. `given` are the tables and macros that exist before any model runs."""
@@ -57,7 +65,8 @@ def load_graph(user_folder: Path | None = None, given: Iterable[str] = ()) -> Gr
     macros = {name for name, model in models.items() if model.kind == "macro"}
     tables, callables = (models.keys() - macros).union(given), macros.union(given)
     reads = {
-        name: (model.outline.tables & tables | model.outline.calls & callables) - {name} for name, model in models.items()
+        name: (model.outline.tables & tables | model.outline.calls & callables) - {name}
+        for name, model in models.items()
     }
     try:
         order = list(graphlib.TopologicalSorter({name: sorted(reads[name]) for name in models}).static_order())

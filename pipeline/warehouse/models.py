@@ -2,7 +2,7 @@
 
 import contextlib
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,10 +29,17 @@ class Version(NamedTuple):
     data: str  # Parquet files. New data redoes only the rows that follow from them.
 
 
-def build_models(con: DuckDBPyConnection, parts: Mapping[str, list[Path]], settings: Settings) -> None:
-    """Update `con`, an empty database or a copy of the previous build's. A failed audit raises UserError."""
+def build_models(
+    con: DuckDBPyConnection, parts: Mapping[str, list[Path]], settings: Settings, only: Collection[str] = ()
+) -> None:
+    """Update `con`, an empty database or a copy of the previous build's. A failed audit raises UserError.
+
+    `only` is for a database that answers one question: just these tables and their upstream, with no comments.
+    """
     inputs = all_inputs(parts, load_thresholds(settings.thresholds))
     graph = load_graph(settings.models, inputs)
+    if only:
+        graph = graph.upstream_of(only)
     wanted = _versions(graph, inputs)
 
     con.execute("begin; create table if not exists build_state (name text, kind text, recipe text, data text)")
@@ -64,7 +71,8 @@ def build_models(con: DuckDBPyConnection, parts: Mapping[str, list[Path]], setti
                 _create(con, model)
                 created.add(name)
 
-    write_comments(con, graph, inputs, created)
+    if not only:
+        write_comments(con, graph, inputs, created)
     rows = ", ".join(f"({', '.join(map(quote_text, (name, *version)))})" for name, version in wanted.items())
     con.execute(f"delete from build_state; insert into build_state values {rows}; commit")
 

@@ -1,8 +1,7 @@
 """Lets a model see only what changed, a bounded amount at a time.
 
-`changed_part_records`, `changed_records`, `changed_snapshots` and `changed_runs` are plain views of everything, so every
-model runs as it stands. While a model is filled, temporary views hide `stored_records` and `changed_runs`, and
-with them all four narrow to one slice of the data.
+The `changed_` views hold everything, so every model runs as it stands. While a model is filled, temporary views
+hide `stored_records` and `changed_runs`, and with them all those views narrow to one slice of the data.
 """
 
 from collections.abc import Iterator
@@ -18,7 +17,7 @@ RECORDS_PER_SLICE = 1_500_000
 
 
 class PartSlices:
-    """For models that read `changed_part_records`: their rows belong to a Parquet file, named in their column `part`."""
+    """For models that read `changed_part_records`: their rows belong to the Parquet file in their column `part`."""
 
     views = frozenset({"changed_part_records"})
     key = "part"
@@ -42,7 +41,7 @@ class PartSlices:
 
 
 class RunSlices:
-    """For models that read a `changed_` view: their rows belong to a run, named in their column `run_id`."""
+    """For models that read another `changed_` view: their rows belong to a run, named in their column `run_id`."""
 
     views = frozenset({"changed_records", "changed_snapshots", "changed_runs"})
     key = "run_id"
@@ -86,12 +85,15 @@ class RunSlices:
                 select run_id, run_key, parts, slice
                 from stg_run_keys
                 join (
-                    select run_id, sum(sum(records)) over (order by min(first_at), run_id) // {RECORDS_PER_SLICE} as slice
+                    select
+                        run_id,
+                        sum(sum(records)) over (order by min(first_at), run_id) // {RECORDS_PER_SLICE} as slice
                     from stg_run_keys
                     {"" if everything else "where run_id in (from stale_runs)"}
                     group by run_id
                 ) using (run_id);
-                select slice, list(distinct part) from (select slice, unnest(parts) as part from {_plan_name(everything)})
+                select slice, list(distinct part)
+                from (select slice, unnest(parts) as part from {_plan_name(everything)})
                 group by slice order by slice
             """).fetchall()
         return self._plans[everything]

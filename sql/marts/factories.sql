@@ -12,7 +12,7 @@ select
     arg_max(try(fields ->> 'factory_name'), observed_at) as factory_name,  -- Name that its owner gave it.
     arg_max(try(fields ->> 'project_regex'), observed_at) as project_regex,  -- The projects that it serves.
     arg_max(try((fields ->> 'max_workers')::bigint), observed_at) as max_workers,  -- Most workers that it may start.
-    max(try((fields ->> 'workers_submitted')::bigint)) as peak_workers_submitted,  -- Most that it had submitted at once.
+    max(try((fields ->> 'workers_submitted')::bigint)) as peak_workers_submitted,  -- Most submitted at once.
     min(observed_at) as first_seen_at,  -- Time of its first update.
     max(observed_at) as last_seen_at,  -- Time of its last.
     count(*) as updates  -- Its rows in `services`.

@@ -11,14 +11,15 @@ last_known as (
         arg_max(columns(['project', 'owner', 'version', 'port', 'working_dir', 'my_manager']), position),
         -- A manager asked directly may know itself by another name than the catalog does.
         arg_max(columns(['name', 'address']), position + 1e9 * (lastheardfrom is not null)::int),
-        coalesce(make_timestamp(min(time_when_started)), min(started_at)) as started_at,
+        -- Lean records and some logs know the start less exactly than time_when_started does.
+        coalesce(min(started_at) filter (epoch_us(started_at) = time_when_started), min(started_at)) as started_at,
         min(phase_first_at) as first_seen_at,
         max(observed_at) as last_seen_at,
         max(observed_at) filter (is_full) as last_full_at,
         sum(phase_snapshots)::bigint as snapshots,
         sum(phase_snapshots * is_log::int)::bigint as log_snapshots,
         arg_max(is_shutdown, position) as has_shutdown_record,
-        arg_max(tasks_waiting + coalesce(tasks_on_workers, tasks_running), position) as tasks_unfinished,
+        arg_max(try(tasks_waiting + coalesce(tasks_on_workers, tasks_running)), position) as tasks_unfinished,
         arg_max(columns(counter_fields()), position),
         arg_max(columns(gauge_fields()), position - 1e9 * is_shutdown::int)
     from milestones
@@ -46,9 +47,8 @@ last_full as (
         time_internal as internal_us,
         time_application as application_us,
         -- A bucket that was set aside as impossible leaves the others to share the time.
-        case
-            when time_polling is not null
-                then list_sum([time_send, time_receive, time_status_msgs, time_internal, time_polling, time_application])
+        case when time_polling is not null then
+            list_sum([time_send, time_receive, time_status_msgs, time_internal, time_polling, time_application])
         end::double as accounted_us,
         time_workers_execute as execute_us,
         time_workers_execute_good as good_us,
@@ -60,7 +60,7 @@ last_full as (
         bytes_received::double as received,
         workers_joined as joined,
         workers_lost as lost,
-        workers_removed - workers_released - workers_idled_out - coalesce(workers_fast_aborted, 0) as departed
+        try(workers_removed - workers_released - workers_idled_out - coalesce(workers_fast_aborted, 0)) as departed
     from milestones
     order by run_id, is_full desc, position desc
 ),
@@ -69,7 +69,9 @@ last_full as (
 last_working as (
     select distinct on (run_id)
         run_id,
-        not_below_zero(tasks_dispatched - tasks_done - tasks_on_workers) as lost_attempts,  -- Attempts that were dispatched and never came back, as when a worker is evicted: dispatched - done - on workers.
+        not_below_zero(
+            try(tasks_dispatched - tasks_done - tasks_on_workers)
+        ) as lost_attempts,  -- Attempts that never came back, as after an eviction: dispatched - done - on workers.
         quotient(lost_attempts, tasks_dispatched) as lost_attempt_rate,  -- lost_attempts / tasks_dispatched.
         quotient(workers_busy, workers_connected) as busy_worker_share,  -- workers_busy / workers_connected.
         quotient(cores_inuse, cores_total) as cores_commitment,  -- Cores allocated / cores connected.
@@ -93,17 +95,18 @@ metrics as (
         quotient(status_us, accounted_us) as status_share,  -- time_status_msgs / the six buckets.
         quotient(internal_us, accounted_us) as internal_share,  -- time_internal / the six buckets.
         quotient(application_us, accounted_us) as application_share,  -- time_application / the six buckets.
-        send_share + receive_share + status_share + coalesce(internal_share, 0) as busy_share,  -- The send, receive, status and internal shares together.
+        send_share + receive_share + status_share + coalesce(internal_share, 0)
+            as busy_share,  -- The send, receive, status and internal shares together.
         polling_us / 1e6 as polling_s,  -- Time that the manager spent waiting for workers.
         execute_us / 1e6 as execute_s,  -- Run time of all retrieved attempts.
         good_us / 1e6 as execute_good_s,  -- Run time of the successful ones.
         execute_s / 3600 as task_hours,  -- execute_s in hours.
         quotient(polling_us, execute_us) as polling_per_execute,  -- Polling time / execute time: scale, not waste.
         quotient(execute_s, full_wall_s) as mean_concurrency,  -- Execute time / wall time: tasks running on average.
-        quotient(good_us, execute_us) as goodput,  -- Successful execute time / all execute time; lost work is in neither.
-        not_below_zero(done - failed) as tasks_succeeded,  -- tasks_successful where known, else tasks_done - tasks_failed.
+        quotient(good_us, execute_us) as goodput,  -- Successful / all execute time; lost work is in neither.
+        not_below_zero(done - failed) as tasks_succeeded,  -- tasks_done - tasks_unsuccessful, at least 0.
         failed as tasks_unsuccessful,  -- tasks_done - tasks_successful where known, else tasks_failed.
-        quotient(failed, done) as failure_rate,  -- tasks_unsuccessful / tasks_done; above 1 if tasks failed in the queue.
+        quotient(failed, done) as failure_rate,  -- tasks_unsuccessful / tasks_done; can exceed 1.
         quotient(execute_s, done) as mean_task_s,  -- Execute time / tasks_done.
         quotient(execute_good_s, tasks_succeeded) as mean_success_s,  -- Successful execute time / tasks_succeeded.
         quotient(execute_s - execute_good_s, failed) as mean_failure_s,  -- Other execute time / tasks_unsuccessful.
@@ -112,7 +115,8 @@ metrics as (
         quotient(sent, done) as bytes_sent_per_task,  -- bytes_sent / tasks_done.
         quotient(received, done) as bytes_received_per_task,  -- bytes_received / tasks_done.
         quotient(sent + received, done) as bytes_per_task,  -- Bytes in both directions / tasks_done.
-        quotient((sent + received) / 2 ** 20, send_us / 1e6 + receive_us / 1e6) as bandwidth_mb_s,  -- Bytes / (send + receive time): a floor on the link's speed.
+        quotient((sent + received) / 2 ** 20, send_us / 1e6 + receive_us / 1e6)
+            as bandwidth_mb_s,  -- Bytes / (send + receive time): a floor on the link's speed.
         quotient(send_us / 1e6, dispatched) as send_per_dispatch_s,  -- time_send / tasks_dispatched.
         quotient(lost, joined) as worker_loss_rate,  -- workers_lost / workers_joined.
         86400.0 * quotient(lost, full_wall_s) as workers_lost_per_day,  -- workers_lost / wall time.

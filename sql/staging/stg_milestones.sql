@@ -14,7 +14,7 @@ times as materialized (
 ),
 
 endings as (
-    select run_id, source_and_form, max(observed_at) as last_at, max(time_polling) as last_polling, min(observed_at) as first_at
+    select run_id, source_and_form, max(observed_at) as last_at, max(time_polling) as last_polling
     from times
     group by run_id, source_and_form
 ),
@@ -58,7 +58,9 @@ in_order as (
         max(time_polling) over source as most_polling,
         row_number() over source as step
     from last_snapshots
-    window source as (partition by run_id, is_log order by observed_at, tasks_done, time_polling, source_and_form, is_tail)
+    window source as (
+        partition by run_id, is_log order by observed_at, tasks_done, time_polling, source_and_form, is_tail
+    )
 )
 
 select

@@ -73,7 +73,9 @@ def test_semicolons_in_text_and_comments_end_nothing():
 
 def test_a_users_files_become_described_tables_in_order_and_go_when_removed(settings):
     mine = settings.models
-    (mine / "a Big-one.sql").write_bytes("\ufeff-- It's big.\r\nselect\r\n  twice(n) as m  -- Doubled.\r\nfrom z;\r\n".encode())
+    (mine / "a Big-one.sql").write_bytes(
+        "\ufeff-- It's big.\r\nselect\r\n  twice(n) as m  -- Doubled.\r\nfrom z;\r\n".encode()
+    )
     (mine / "z.sql").write_text("select run_id, tasks_done as n from runs")
     (mine / "wide.sql").write_text("pivot runs on system using count(*) group by project")
     (mine / "macros/mine.sql").write_text("create macro twice(x) as sum_of(x, x);\ncreate macro sum_of(x, y) as x + y;")
@@ -172,4 +174,6 @@ def test_everything_public_is_described(recording):
 
 def test_the_dictionary_page_is_current(recording):
     page = (ROOT / "docs/dictionary.md").read_text(encoding="utf-8")
-    assert page == as_markdown(read_dictionary(recording)), "run: python -m pipeline.warehouse.dictionary > docs/dictionary.md"
+    assert page == as_markdown(read_dictionary(recording)), (
+        "run: python -m pipeline.warehouse.dictionary > docs/dictionary.md"
+    )

@@ -1,10 +1,14 @@
 """Run identity, copies and last known values, on small archives written for the case."""
 
 import json
+import random
 import shutil
 from pathlib import Path
 
 import pytest
+
+from pipeline.fields import FIELDS
+from pipeline.warehouse.dictionary import read_dictionary
 
 RECORDING = Path(__file__).parents[1] / "data/recording"
 HISTORY = Path(__file__).parents[2] / "raw/samples/history"
@@ -189,6 +193,22 @@ def test_real_logs_that_lost_their_first_rows_still_find_their_runs(build, raw):
     assert runs(build(HISTORY, raw), "count(*), count(*) filter (log_snapshots > 0)") == [(12, 9)]
 
 
+def test_no_values_that_a_sender_makes_up_fail_the_build(build, raw):
+    chance = random.Random(1)
+    numbers = [field.name for field in FIELDS if field.type == "integer" and field.name != "port"]
+    records = []
+    for port in range(300):
+        for age in chance.sample([0, 1, 60, 61, 4_000, 200_000], chance.randint(1, 4)):
+            names = chance.sample(numbers, chance.choice([1, 5, 60]))
+            odd = {name: chance.choice([None, None, -1, 0, 1, 2**31, 2**63 - 1]) for name in names}
+            records.append(chance.choice([full, full, lean])(age, port=port) | odd)
+    (raw / "odd.json").write_text(json.dumps(records))
+    con = build(raw)
+    assert runs(con, "count(distinct port) > 250") == [(True,)]
+    for table in read_dictionary(con):
+        con.execute(f"select max(columns(*)) from {table.name}")
+
+
 def test_sources_say_what_came_of_each_file(build, raw):
     write_log(raw / "a.wqlog", [0, 10])
     shutil.copy(RECORDING / "exports/query.html", raw)
@@ -200,4 +220,7 @@ def test_sources_say_what_came_of_each_file(build, raw):
 def test_polls_of_one_service_update_are_one_row(build, raw):
     chirp = {"type": "chirp", "name": "disk", "address": "10.0.0.3", "port": 9094, "lastheardfrom": START, "avail": 5}
     write_polls(raw, chirp, chirp, chirp | {"lastheardfrom": START + 60, "avail": 4}, full(60))
-    assert build(raw).execute("select fields ->> 'avail' from services order by observed_at").fetchall() == [("5",), ("4",)]
+    assert build(raw).execute("select fields ->> 'avail' from services order by observed_at").fetchall() == [
+        ("5",),
+        ("4",),
+    ]

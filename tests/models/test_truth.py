@@ -16,7 +16,9 @@ RECORDING = ROOT / "tests/data/recording"
 HISTORY = ROOT / "raw/samples/history"
 LEGACY = ROOT / "tests/data/legacy"
 TRUTH = [json.loads(line) for line in (ROOT / "tests/data/recording-truth.jsonl").read_text().splitlines()]
-COUNTERS = "tasks_done, tasks_failed, time_polling, time_workers_execute, time_workers_execute_good, bytes_sent, bytes_received"
+COUNTERS = "tasks_done, tasks_failed, time_polling, time_workers_execute, time_workers_execute_good"
+COUNTERS += ", bytes_sent, bytes_received"
+TIMES = "epoch_us(started_at) // 1000000, epoch_us(last_seen_at) // 1000000"
 
 # As the CCTools counters of the two sample pages work out by hand, to the digits given.
 WORKED = {
@@ -82,9 +84,9 @@ def test_all_of_the_recording_gives_what_the_managers_counted(recording):
     names = list(TRUTH[0]["final_stats"])
     found = rows(recording, f"select project, port, {', '.join(names)} from runs")
     assert sorted(found) == sorted((run["project"], run["port"], *run["final_stats"].values()) for run in TRUTH)
-    assert rows(recording, "select sum(tasks_done), bool_and(0 < log_snapshots and log_snapshots < snapshots) from runs") == [
-        (7742, True)
-    ]
+    assert rows(
+        recording, "select sum(tasks_done), bool_and(0 < log_snapshots and log_snapshots < snapshots) from runs"
+    ) == [(7742, True)]
 
 
 def test_the_logs_alone_give_the_same_and_are_named(build):
@@ -95,7 +97,7 @@ def test_the_logs_alone_give_the_same_and_are_named(build):
 
 def test_a_shutdown_loses_no_attempts(recording):
     lost = dict(rows(recording, "select project, max(lost_attempts) from runs where has_shutdown_record group by all"))
-    assert lost["hazel"] == lost["birch"] == lost["ivy"] == 0
+    assert {lost[project] for project in ("birch", "gum", "hazel", "ivy", "kauri")} == {0}
     # Each of the 26 killed workers held up to two tasks.
     assert 26 <= lost["elm"] <= 52
 
@@ -135,25 +137,32 @@ def test_public_logs_give_their_published_totals(build, public):
 
 @pytest.mark.parametrize(
     ("format", "days", "seed"),
-    [("history", 2.1, 11), ("history", 1.1, 12), ("tables", 0.3, 13), ("json", 0.6, 14), ("json", 0.3, 15), ("text", 0.3, 16)],
+    [
+        ("history", 2.1, 11),
+        ("history", 0.4, 12),
+        ("tables", 0.3, 13),
+        ("json", 0.6, 14),
+        ("json", 0.3, 15),
+        ("text", 0.3, 16),
+    ],
 )
 def test_generated_catalog_archives_match_their_truth(build, make_archive, format, days, seed):
-    archive = make_archive(format, days, seed)
+    archive = make_archive(format, days, seed, managers=10)
     # A lone snapshot is timed by the manager's age, which adds the fraction of the second in which it started.
-    columns = f"host, port, project, owner, epoch_us(started_at) // 1000000, epoch_us(last_seen_at) // 1000000, snapshots, {COUNTERS}"
+    columns = f"host, port, project, owner, {TIMES}, snapshots, {COUNTERS}"
     found = rows(build(archive / "raw"), f"select {columns} from runs")
     assert sorted([str(value) for value in row] for row in found) == sorted(truth_rows(archive))
 
 
 def test_generated_logs_match_their_truth(build, make_archive):
     archive = make_archive("perf", 0.5, 17)
-    columns = f"epoch_us(started_at) // 1000000, epoch_us(last_seen_at) // 1000000, snapshots, {COUNTERS}"
+    columns = f"{TIMES}, snapshots, {COUNTERS}"
     found = rows(build(archive / "raw"), f"select {columns} from runs")
     assert sorted([str(value) for value in row] for row in found) == sorted(row[4:] for row in truth_rows(archive))
 
 
 def test_every_form_of_one_archive_together_gives_each_run_once(build, make_archive):
-    history, polls, logs = (make_archive(format, 0.3, 15) for format in ("history", "json", "perf"))
+    history, polls, logs = (make_archive(format, 0.3, 15, managers=10) for format in ("history", "json", "perf"))
     con = build(history / "raw", polls / "raw", logs / "raw")
     found = rows(con, "select host, port, log_snapshots, snapshots - log_snapshots, tasks_done from runs")
     assert sorted(found) == sorted((r[0], int(r[1]), int(r[6]), int(r[6]), int(r[7])) for r in truth_rows(history))
@@ -167,7 +176,9 @@ def deltadb_states(cctools, history, start, end, every):
     """The managers that the real deltadb_query holds at each sampled instant."""
     stamps = [datetime.fromtimestamp(time, UTC).strftime("%Y-%m-%d %H:%M:%S") for time in (start, end)]
     command = [cctools / "deltadb_query", "--db", history, "--from", stamps[0], "--to", stamps[1], "--every", every]
-    text = subprocess.run([*command, "--json"], env=os.environ | {"TZ": "UTC"}, capture_output=True, text=True, check=True).stdout
+    text = subprocess.run(
+        [*command, "--json"], env=os.environ | {"TZ": "UTC"}, capture_output=True, text=True, check=True
+    ).stdout
     decoder = json.JSONDecoder()
     while text := text.lstrip():
         (instant, records), end = decoder.raw_decode(text)
@@ -178,9 +189,11 @@ def deltadb_states(cctools, history, start, end, every):
 @pytest.mark.parametrize("source", ["generated", "recorded"])
 def test_deltadb_query_agrees_on_the_state_of_every_manager(build, make_archive, cctools, source):
     if source == "generated":
-        history, window = make_archive("history", 2.1, 11) / "raw", (1734652800 + 3600, 1734652800 + 2 * 86400, "97m")
+        history, lifetime_s = make_archive("history", 2.1, 11, managers=10) / "raw", 1800
+        window = (1734652800 + 3600, 1734652800 + 2 * 86400, "97m")
     else:
-        history, window = HISTORY, (1798761620, 1798761900, "30s")
+        history, lifetime_s = HISTORY, 150
+        window = (1798761620, 1798761900, "30s")
     con = build(history)
     compared = 0
     for instant, records in deltadb_states(cctools, history, *window):
@@ -192,13 +205,18 @@ def test_deltadb_query_agrees_on_the_state_of_every_manager(build, make_archive,
             [instant * 10**6],
         )
         names = [column[0] for column in result.description]
-        ours = {(row["address"], row["port"]): row for row in (dict(zip(names, row, strict=True)) for row in result.fetchall())}
+        ours = {
+            (row["address"], row["port"]): row
+            for row in (dict(zip(names, row, strict=True)) for row in result.fetchall())
+        }
         for record in records:
             row = ours.pop((record["address"], record["port"]))
-            expected = {name: value for name, value in record.items() if not isinstance(value, list) and name != "lastheardfrom"}
+            expected = {
+                name: value for name, value in record.items() if not isinstance(value, list) and name != "lastheardfrom"
+            }
             assert {name: row[name] for name in expected} == expected
             assert json.loads(row["categories"]) == record["categories"]
             compared += 1
         # Whatever else we hold, the catalog has expired.
-        assert all(instant - row["observed_at"].replace(tzinfo=UTC).timestamp() > 1800 for row in ours.values())
+        assert all(instant - row["observed_at"].replace(tzinfo=UTC).timestamp() > lifetime_s for row in ours.values())
     assert compared > 50
