@@ -7,6 +7,7 @@ from pipeline.readers import (
     html_detail,
     json_records,
     performance_log,
+    spreadsheet,
     tables,
     text,
     traces,
@@ -23,6 +24,7 @@ FORMATS: tuple[Format, ...] = (
     performance_log.FORMAT,
     text.FORMAT,
     # Before JSON, which their nested values look like.
+    spreadsheet.FORMAT,
     classads.FORMAT,
     html_detail.FORMAT,
     xml_records.FORMAT,

@@ -9,8 +9,8 @@ from pipeline.readers import extras, log_runs, pairs, records
 from pipeline.readers.base import Batch, Format, Tables, at_any_line, merge, problems
 
 # A header may be glued to the last row of a manager that was killed.
-_HEADER = r"(?i)(?:^|#)[ \t]*(timestamp(?:[ \t,]+\w+){5,})[ \t,]*$"
-_TELLING_HEADER = re.compile(r"(?im)^[# \t]*+timestamp(?=[ \t,])(?=.*tasks_).*workers_")
+_HEADER = r"(?i)(?:^|#)[ \t]*(timestamp(?:[ \t,;]+\w+){5,})[ \t,;]*$"
+_TELLING_HEADER = re.compile(r"(?im)^[# \t]*+timestamp(?=[ \t,;])(?=.*tasks_).*workers_")
 _TELLING_ROW = re.compile(r"(?m)^ *1\d{15}(?: +-?[\d.]+){24}")
 _BLOCKED = ("workers_blocked", "workers_blacklisted")
 _SURPLUS = "surplus column"
@@ -36,8 +36,8 @@ def _column_names(header: list[str]) -> list[str]:
 
 
 def _single_spaced(texts: pl.Series) -> pl.Series:
-    padded = (texts.str.contains("  |[\t,]") | texts.str.starts_with(" ")).arg_true()
-    return texts.scatter(padded, texts.gather(padded).str.replace_all(r"[ \t,]+", " ").str.strip_chars())
+    padded = (texts.str.contains("  |[\t,;]") | texts.str.starts_with(" ")).arg_true()
+    return texts.scatter(padded, texts.gather(padded).str.replace_all(r"[ \t,;]+", " ").str.strip_chars())
 
 
 def _rows(lines: pl.DataFrame) -> tuple[pl.DataFrame, Tables]:

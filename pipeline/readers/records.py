@@ -108,6 +108,9 @@ def finish_managers(frame: pl.DataFrame) -> Tables:
     frame = _complete(
         frame, {n: DTYPES[n] for n in (*BUCKETS, "time_when_started", *SERVICES, "lastheardfrom") if n in DTYPES}
     )
+    times = {"time_when_started": _MICROS, "starttime": 1, "lastheardfrom": 1}
+    wrong = frame.select(**{n: pl.col(n).is_not_null() & _plausible(n, unit).is_null() for n, unit in times.items()})
+    frame, misdated = _set_aside(frame, wrong.to_dict(), "not a time between 2000 and 2100")
     frame = frame.with_columns(
         started_at=pl.coalesce(_plausible("time_when_started", _MICROS), _plausible("starttime", 1)),
         system=pl.col("type").replace_strict(SYSTEMS),
@@ -120,7 +123,7 @@ def finish_managers(frame: pl.DataFrame) -> Tables:
         observed_at=pl.coalesce(clock, pl.max_horizontal(heard, pl.col("started_at") + age)),
         identity=_identities(frame),
     )
-    return merge(finish(frame), impossible)
+    return merge(finish(frame), misdated, impossible)
 
 
 def finish_services(frame: pl.DataFrame) -> Tables:

@@ -41,6 +41,8 @@ SAVED_TABLES = {
     "no closing pipes": restyled("| {} | {}"),
     "tabs": "Catalog server\n\nKey\tValue\n" + restyled("{} \t{}"),
     "through a spreadsheet": re.sub(r"\[.*", r'"\g<0>"', restyled("{}\t{}").replace('"', '""')),
+    "commas": "Key,Value\n" + re.sub(r"\[.*", r'"\g<0>"', restyled("{},{}").replace('"', '""')),
+    "semicolons": "My run;;\n;;\n" + restyled("{};{};"),
     "empty columns": restyled("| {} | | {} | |"),
     "keys as words": restyled("| {} | {} |", lambda key: key.replace("tasks_", "Tasks ")),
     "no-break spaces": restyled("|\u00a0{}\u00a0|\u00a0{}\u00a0|"),

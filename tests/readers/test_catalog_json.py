@@ -79,6 +79,12 @@ def test_an_overflow_and_an_epoch_in_a_bucket_are_set_aside():
     assert tables["problems"]["kind"].to_list() == ["repaired", "repaired"]
 
 
+def test_an_impossible_start_is_reported():
+    tables = read(dump(line(starttime=7)))
+    assert tables["records"].select("starttime", "started_at").row(0) == (None, None)
+    assert tables["problems"]["message"].item().startswith("starttime set aside")
+
+
 def test_a_stale_arrival_time_gives_way_to_the_managers_age():
     assert one(time_polling=3000 * 10**6, time_send=600 * 10**6)["observed_at"] == datetime(2023, 11, 14, 23, 13, 20)
 
