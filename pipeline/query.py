@@ -38,10 +38,6 @@ def run_query(con: duckdb.DuckDBPyConnection, query: str, format: str, output: P
         if isinstance(error, duckdb.IOException) and "/parquet/" in cause:
             cause += " If the warehouse was moved, run `queuescope build`."
         raise UserError(cause) from None
-    except RuntimeError as error:
-        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):  # How DuckDB passes on Ctrl-C.
-            raise KeyboardInterrupt from None
-        raise
 
 
 def without_semicolon(query: str) -> str:

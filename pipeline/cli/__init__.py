@@ -7,7 +7,7 @@ import os
 import sys
 
 from pipeline import __version__
-from pipeline.errors import ExitCode, UserError
+from pipeline.errors import ExitCode, UserError, is_interrupt
 
 COMMANDS = {
     "build": "ingest, then report",
@@ -42,7 +42,9 @@ def main(argv: list[str] | None = None) -> int:
     except OSError as error:
         say(f"queuescope: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
         return ExitCode.ERROR
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, RuntimeError) as error:
+        if not is_interrupt(error):
+            raise
         say("queuescope: Interrupted.")
         return ExitCode.INTERRUPTED
 

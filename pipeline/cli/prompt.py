@@ -4,7 +4,7 @@ import readline
 
 import duckdb
 
-from pipeline.errors import UserError
+from pipeline.errors import UserError, is_interrupt
 from pipeline.query import run_query, without_semicolon
 from pipeline.terminal import say
 
@@ -28,7 +28,9 @@ def converse(con: duckdb.DuckDBPyConnection, format: str) -> None:
             run_query(con, _expand(entry), format)
         except UserError as error:
             say(str(error))
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, RuntimeError) as error:
+            if not is_interrupt(error):
+                raise
             say("")
         except EOFError:
             say("")

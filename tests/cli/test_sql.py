@@ -1,8 +1,10 @@
 import csv
+import functools
 import io
 import json
 import os
 import pty
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +14,7 @@ import polars as pl
 import pytest
 
 from pipeline.text_table import table_lines
+from tests.waiting import eventually
 
 TOTALS = "select count(*) as runs, sum(tasks_done) as tasks from runs"
 
@@ -110,6 +113,18 @@ def test_a_closed_pipe_is_quiet(command):
     with subprocess.Popen([*command, "from range(100000)"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_ctrl_c_stops_a_query(command, tmp_path):
+    query = "copy (select 1) to 'started.csv'; select sum(hash(range)) from range(1_000_000_000_000)"
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job inherits "ignore".
+    process = subprocess.Popen([*command, query], cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=heed)
+    try:
+        eventually((tmp_path / "started.csv").exists)
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate(timeout=60)[1], process.returncode) == (b"queuescope: Interrupted.\n", 130)
+    finally:
+        process.kill()
 
 
 def test_tables_fit_a_terminal():

@@ -6,18 +6,11 @@ import socket
 import socketserver
 import subprocess
 import threading
-import time
 
 import pytest
 
 from pipeline.cli import main
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
+from tests.waiting import eventually
 
 
 def free_port_pair():

@@ -10,7 +10,7 @@ import pytest
 
 from pipeline.cli import main
 from tests.conftest import ROOT
-from tests.fetch.conftest import eventually
+from tests.waiting import eventually
 
 SNAPSHOTS = """
     select * exclude (path, member, line, format, lastheardfrom) from snapshots

@@ -40,7 +40,8 @@ def can_run(arguments):
     args = vars(parse(arguments))
     inputs = [*(args.get("raw") or []), *(args.get(name) for name in ("target", "trace", "file", "models", "config"))]
     needs_more = any(args.get(name) for name in ("scheduler", "run_id", "max_age"))
-    is_missing = any(name and not (Path(name).exists() and not Path(name).is_absolute()) for name in inputs)
+    needs_more |= any(re.match(r"(--[a-z-]+=)?([/~$]|\.\.)", word) for word in arguments)  # Outside the clone.
+    is_missing = any(name and not Path(name).exists() for name in inputs)
     return arguments[0] not in ("fetch", "nightly") and arguments != ["sql"] and not needs_more and not is_missing
 
 
