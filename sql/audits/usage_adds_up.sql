@@ -1,24 +1,31 @@
--- A run's days in `usage_daily` add up to its own counters, and none is negative.
-with sums as (
+-- Splitting a run's spans into days loses nothing, adds nothing and makes nothing negative.
+with by_span as (
+    select run_id, sum(tasks_done) as tasks, sum(time_workers_execute) as execute_us, sum(bytes_sent) as sent
+    from stg_spans
+    semi join changed_runs using (run_id)
+    anti join (select run_id from run_totals where is_foreman) using (run_id)
+    group by run_id
+),
+
+by_day as (
     select
         run_id,
-        sum(tasks_done) as tasks,
-        sum(task_hours) as hours,
-        sum(bytes_sent) as sent,
+        sum(tasks_done) as daily_tasks,
+        sum(task_hours) * 3.6e9 as daily_execute_us,
+        sum(bytes_sent) as daily_sent,
         min(least(tasks_done, task_hours, core_hours_allocated, core_hours_idle, bytes_sent)) as smallest
     from usage_daily
+    semi join changed_runs using (run_id)
     group by run_id
 )
 
-select run_id, tasks, tasks_done, hours, time_workers_execute, sent, bytes_sent, smallest
-from run_totals
-left join sums using (run_id)
+select *
+from by_span
+full join by_day using (run_id)
 where
-    not is_foreman
-    and (
-        sums.run_id is null
-        or smallest < 0
-        or abs(tasks - tasks_done) > 1e-9 * tasks_done
-        or abs(hours * 3.6e9 - time_workers_execute) > 1e-9 * time_workers_execute
-        or abs(sent - bytes_sent) > 1e-9 * bytes_sent
-    )
+    by_span.run_id is null
+    or by_day.run_id is null
+    or smallest < 0
+    or abs(daily_tasks - tasks) > 1e-9 * tasks
+    or abs(daily_execute_us - execute_us) > 1e-9 * execute_us
+    or abs(daily_sent - sent) > 1e-9 * sent

@@ -2,26 +2,30 @@
 -- latest snapshot. A run counts until it was last heard, and not during a gap. Foremen are left out.
 create macro running_at(instant) as table
 with alive as (
-    select distinct run_id
+    select run_id, begins_at
     from stg_spans
     where kind != 'before' and (
         begins_at = instant::timestamp or (kind = 'seen' and instant::timestamp between begins_at and ends_at)
     )
 ),
 
+recent as (
+    select *, (observed_at, tasks_done, time_polling) as position
+    from snapshots
+    semi join alive using (run_id)
+    where observed_at between (select min(begins_at) - interval 30 minutes from alive) and instant::timestamp
+),
+
 latest as (
     select
         run_id,
-        observed_at,
-        -- A log has no GPU columns, but the catalog may know them.
-        if(format = 'performance_log', last_value(columns('^gpus_(inuse|total)$') ignore nulls) over in_order, columns('^gpus_(inuse|total)$')),
-        columns(list_filter(span_gauges(), lambda gauge: not starts_with(gauge, 'gpus_'))),
-        tasks_done
-    from snapshots
-    semi join alive using (run_id)
-    where observed_at <= instant::timestamp
-    window in_order as (partition by run_id order by observed_at, tasks_done, time_polling rows unbounded preceding)
-    qualify lead(true) over in_order is null
+        max(observed_at) as observed_at,
+        arg_max_null(columns(list_filter(span_gauges(), lambda gauge: not starts_with(gauge, 'gpus_'))), position),
+        -- A log has no GPU columns, but the catalog's records between its rows may.
+        case when arg_max(is_full, position) then arg_max(columns(['gpus_total', 'gpus_inuse']), position) end as "\0",
+        arg_max(tasks_done, position) as tasks_done
+    from recent
+    group by run_id
 )
 
 select run_id, system, project, owner, host, port, started_at, latest.* exclude (run_id)

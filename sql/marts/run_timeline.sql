@@ -9,7 +9,7 @@ with steps as (
         min(begins_at) as step_at,
         max(ends_at) as step_end_at,
         not bool_or(is_full) as is_lean,
-        sum(columns(span_gauges())) / nullif(sum(span_s) filter (columns(span_gauges()) is not null), 0),
+        sum(columns(span_gauges())) / nullif(sum(if(columns(span_gauges()) is null, 0, span_s)), 0),
         max(if(is_gap, null, columns('^peak_')))::bigint,
         try_cast(sum(columns(['tasks_done'] || span_counters())) as bigint)
     from stg_spans

@@ -29,10 +29,7 @@ task_sizes as (
 
 pieces as (
     select
-        * replace (
-            -- A clock that was wrong by decades must not cost a row for each day of them.
-            greatest(begins_at, ends_at - interval 3660 days) as begins_at
-        ),
+        *,
         kind != 'seen' or (cores_inuse is null and cores_per_task is not null) as is_unseen,
         is_unseen::int * time_workers_execute as unseen_execute_us,
         coalesce(millionths(cores_inuse), cores_per_task * time_workers_execute) as core_us,

@@ -25,7 +25,6 @@ narrow as (
         epoch_us(observed_at) as at_us,
         cell_us,
         longest_silence_s(format, is_full, mean_spacing_s)::int as longest_s,
-        format = 'performance_log' as is_log,
         is_full,
         tasks_done,
         time_polling,
@@ -34,19 +33,16 @@ narrow as (
     inner join run_steps using (run_id)
 ),
 
+-- One sort of everything costs a third less than a partition for each run.
 intervals as (
     select
-        * replace (
-            -- A log has no GPU columns, but the catalog may know them.
-            if(is_log, last_value(gpus_total ignore nulls) over in_order, gpus_total) as gpus_total,
-            if(is_log, last_value(gpus_inuse ignore nulls) over in_order, gpus_inuse) as gpus_inuse
-        ),
-        lead(at_us) over in_order as next_us,
+        *,
+        case when lead(run_number) over in_order = run_number then lead(at_us) over in_order end as next_us,
         lead(is_full) over in_order as next_is_full,
         -- Stays the same for as long as the records keep their form.
-        if(is_full, row_number() over in_order, 0) - count(nullif(is_full, false)) over in_order as form_number
+        if(is_full, row_number() over in_order, 0) - sum(is_full::int) over in_order as form_number
     from narrow
-    window in_order as (partition by run_number order by at_us, tasks_done, time_polling rows unbounded preceding)
+    window in_order as (order by run_number, at_us, tasks_done, time_polling rows unbounded preceding)
 ),
 
 classified as (
@@ -54,6 +50,7 @@ classified as (
         *,
         next_us - at_us > longest_s * 1000000::bigint as is_gap,
         case when not is_gap then (next_us - at_us)::double end as held_us,
+        if(tasks_waiting > 0, held_us, 0) as backlog_us,
         is_gap is not false or is_full != next_is_full or at_us // 3600000000 != (next_us - 1) // 3600000000 as is_alone
     from intervals
 ),
@@ -68,6 +65,12 @@ spans as (
         count(*) as snapshots,
         min(tasks_done) as done_so_far,
         sum(columns(span_gauges()) * held_us) / 1e6,
+        sum(if(gpus_total is null, null, held_us)) as gpus_held_us,
+        -- The same while tasks wait, for the rules.
+        sum(backlog_us) / 1e6 as backlog_s,
+        sum(
+            columns('^(workers_connected|tasks_on_workers|tasks_running|(cores|gpus|memory)_(total|inuse))$') * backlog_us
+        ) / 1e6 as "backlog_\1",
         max(columns('^(workers_connected|tasks_waiting|tasks_running|cores_inuse)$')) as "peak_\1"
     from classified
     group by run_number, at_us // cell_us, form_number, is_full, is_gap, case when is_alone then at_us end
@@ -124,7 +127,14 @@ stretches as (
 
 placed as (
     select
-        *,
+        * exclude (gpus_total, gpus_inuse),
+        -- A log has no GPU columns, but the catalog's records between its rows may.
+        case
+            when gpus_held_us = ends_us - begins_us then columns(['gpus_total', 'gpus_inuse'])
+            when is_full and kind = 'seen' then (ends_us - begins_us) * last_value(
+                quotient(columns(['gpus_total', 'gpus_inuse']), gpus_held_us) ignore nulls
+            ) over earlier
+        end as "\0",
         max(begins_us) filter (is_full or run_is_lean or kind = 'before') over earlier as read_us,
         min(done_so_far) over later - least(done_so_far, min(done_so_far) over later) as tasks_done,
         -- The last snapshot closes the step before it.
@@ -149,7 +159,8 @@ select
     step,
     gaps_so_far,
     columns(span_gauges()),
-    columns('^peak_'),
+    columns('^(peak|backlog)_'),
+    done_so_far,
     tasks_done,
     try_cast(part_of(
         columns(span_counters()),
