@@ -12,8 +12,8 @@ create macro readable_count(number, noun) as format(
 create macro readable_share(fraction) as case
     when fraction > 0 and fraction < 0.0005 then '<0.1%'
     when fraction >= 0.9995 and fraction < 1 then '>99.9%'
-    when (fraction > 0 and fraction < 0.0095) or (fraction > 0.994 and fraction < 1)
-        then format('{:.1f}%', 100 * fraction::double)
+    when fraction > 0.994 and fraction < 1 then format('{:.1f}%', 100 * fraction::double)
+    when fraction > 0 and fraction < 0.0995 then format('{:g}%', round(100 * fraction::double, 1))
     else format('{:,.0f}%', 100 * fraction::double)
 end;
 

@@ -1,0 +1,80 @@
+"""Each query in sql/examples/ gives the answer that the recording was made to have."""
+
+import pytest
+
+from pipeline.resources import SQL_DIR
+from tests.conftest import ROOT
+from tests.findings.scripted import START, save, script
+
+EXAMPLES = {path.stem: path.read_text() for path in sorted((SQL_DIR / "examples").glob("*.sql"))}
+
+# A query over the example's result, and what it must give.
+RECORDED = {
+    "progressing_stuck_or_over": (
+        "select count(*), sum(tasks_done), min(state), max(state)",
+        [(12, 7742, "ended", "ended")],
+    ),
+    "what_limits_a_run": (
+        "select limited_by where project in ('aspen', 'dogwood', 'fir', 'gum') order by project",
+        [("workers",), ("script",), ("too few tasks",), ("transfers",)],
+    ),
+    "twice_the_workers": ("select round(speedup) where project in ('dogwood', 'ivy') order by project", [(1,), (2,)]),
+    "successes_and_first_failures": (
+        "select project, tasks_succeeded where first_failure_seen_at is not null",
+        [("birch", 477 - 347), ("juniper", 490 - 340)],
+    ),
+    "since_the_last_good_run": ("select project, failure_rate_change, new_version", [("hazel", 0, None)]),
+    "running_at_an_instant": ("select count(*), sum(tasks_waiting) filter (project = 'cedar')", [(9, 30)]),
+    "is_the_archive_complete": ("select count(*) where what_is_missing like '%missing from%'", [(0,)]),
+    "usage_by_month": ("select count(*), sum(tasks_done)", [(2, 7742)]),
+    "how_certain": ("select year, estimated_share < 0.01, lean_runs", [(2026, True, 0), (2027, True, 0)]),
+    "usage_without_names": ("select owner_rank, runs, tasks_done", [(1, 12, 7742)]),
+}
+SCRIPTED = {
+    "when_will_it_finish": ("select project, time_left", [("long", "60 min")]),
+    "five_users_to_contact": ("select owner, severity", [("fails", "critical"), ("idles", "warning")]),
+    "who_holds_idle_resources": ("select owner, round(gpu_hours_idle) limit 1", [("idles", 10)]),
+    "workers_lost_at_once": ("select runs_hit, workers_lost", [(3, 12)]),
+    "old_versions": ("select version limit 2", [("7.3.3 FINAL",), ("7.8.2",)]),
+    "peak_largest_and_longest": (
+        "select holder[14:], round(amount) where record != 'peak hour'",
+        [("long", 40), ("long", 5)],
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def scripted(build, tmp_path_factory):
+    runs = [
+        script("long", {"minutes": 300, "waiting": 472}, version="7.16.4"),
+        script("failing", {"failed": 6}, owner="fails", version="7.3.3 FINAL"),
+        script("failing too", {"failed": 2}, owner="fails"),
+        script("idle", {"gpus": 20}, owner="idles"),
+        *[
+            script("hit", {"minutes": 70}, {"lost": 4, "minutes": 1}, {"minutes": 90}, start=START + n)
+            for n in range(3)
+        ],
+    ]
+    return build(save(tmp_path_factory.mktemp("scripted"), runs))
+
+
+@pytest.fixture(scope="module")
+def without_runs(build):
+    return build(ROOT / "raw/samples/pages/elastic-yarn-3jobs.txt")
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_answer(request, name):
+    con = request.getfixturevalue("recording" if name in RECORDED else "scripted")
+    check, expected = (RECORDED | SCRIPTED)[name]
+    assert con.execute(f"from ({EXAMPLES[name]}) {check}").fetchall() == expected
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_no_runs_give_no_rows(without_runs, name):
+    assert without_runs.execute(EXAMPLES[name]).fetchall() == []
+
+
+def test_the_cookbook_lists_every_example():
+    cookbook = (ROOT / "docs/cookbook.md").read_text()
+    assert [name for name in EXAMPLES if f"sql/examples/{name}.sql" not in cookbook] == []
