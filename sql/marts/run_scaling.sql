@@ -2,7 +2,8 @@
 with inputs as (
     select
         run_id,
-        tasks_succeeded + tasks_unsuccessful as tasks,  -- Results at the last full snapshot.
+        -- CCTools counts tasks in 32 bits, so anything larger is not a count.
+        try_cast(tasks_succeeded::hugeint + tasks_unsuccessful as integer)::bigint as tasks,  -- Results at the last full snapshot.
         execute_s / tasks as task_s,  -- Their mean run time.
         busy_share * accounted_s / tasks + coalesce(application_s_per_task, 0) as manager_s_per_task,  -- Time per task that cannot overlap: the manager's busy time, and the application's while tasks wait.
         -- Execute time counts a task only when it ends, but needs no snapshots and misses no short task.

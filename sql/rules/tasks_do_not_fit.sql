@@ -8,7 +8,7 @@ with judged as (
             mean_task_s >= threshold('tasks_too_short.task_s') and polling_share >= threshold('room_to_scale.polling_share')
         ) as is_telling,
         -- A sparse log may show no worker in any row, but its counters know of those that were sent away unused.
-        tasks_dispatched = 0 and tasks_unfinished > 0 and workers_released + workers_idled_out > 0
+        tasks_dispatched = 0 and tasks_unfinished > 0 and greatest(workers_released, workers_idled_out) > 0
         and polling_s >= threshold('held.min_s') as was_never_placed,
         nullif(workers_connected, 0) as connected,
         if(tasks_on_workers = 0 and connected > 0, nullif(tasks_waiting, 0), null) as unplaced
