@@ -66,6 +66,8 @@ def build(settings: Settings, listing: Listing, fingerprint: str, progress: Prog
         progress("Building tables", 1, 1)
     except BaseException as error:
         publish.sweep(warehouse, keep=last.parts)
+        if str(error) == "Query interrupted":  # How DuckDB reports a Ctrl-C.
+            raise KeyboardInterrupt from None
         if isinstance(error, duckdb.OperationalError | duckdb.FatalException | pl.exceptions.ComputeError):
             cause = str(error).splitlines()[0]
             raise UserError(f"The build failed and {warehouse} is as it was: {cause}") from error

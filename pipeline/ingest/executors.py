@@ -7,11 +7,14 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
+from pathlib import Path
 
 import polars as pl
 
 from pipeline.errors import UserError
+from pipeline.ingest.receipt import store_version
 from pipeline.settings import Settings
+from pipeline.warehouse.publish import draft_folder
 
 BYTES_PER_JOB = 700 << 20
 MAX_DEFAULT_JOBS = 8
@@ -22,7 +25,7 @@ _KEEP_FREED_MEMORY = {"_RJEM_MALLOC_CONF": "dirty_decay_ms:10000,muzzy_decay_ms:
 
 def open_executor(settings: Settings, batches: int) -> contextlib.AbstractContextManager[Executor]:
     if settings.scheduler:
-        return _on_cluster(settings.scheduler)
+        return _on_cluster(settings.scheduler, settings.warehouse)
     jobs = min(local_jobs(settings), batches)
     return _on_processes(jobs) if jobs > 1 else ThreadPoolExecutor(1)
 
@@ -58,7 +61,7 @@ def _follow(parent: int) -> None:
 
 
 @contextlib.contextmanager
-def _on_cluster(address: str) -> Iterator[Executor]:
+def _on_cluster(address: str, warehouse: Path) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -70,6 +73,15 @@ def _on_cluster(address: str) -> Iterator[Executor]:
     with client:
         try:
             client.wait_for_workers(1, timeout=300)
+            for worker, view in client.run(_view_of, warehouse).items():
+                if view != _view_of(warehouse):
+                    raise UserError(
+                        f"The Dask worker {worker} needs this version of queuescope and must see {warehouse}."
+                    )
             yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]
-        except (KilledWorker, TimeoutError) as error:
+        except (KilledWorker, TimeoutError, ImportError) as error:
             raise UserError(f"The Dask cluster at {address} could not read the files: {error}") from None
+
+
+def _view_of(warehouse: Path) -> tuple[str, bool]:
+    return store_version(), draft_folder(warehouse).is_dir()

@@ -34,7 +34,7 @@ else:
     from backports import zstd
 
 # A file may unpack to FREE_BYTES plus MAX_RATIO times the part of it read so far. Real archives shrink 5 to 50 times.
-FREE_BYTES = 256 << 20
+FREE_BYTES = 64 << 20
 MAX_RATIO = 500
 MAX_LAYERS = 6  # A .tar.gz of .gz files has three.
 

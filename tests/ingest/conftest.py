@@ -5,6 +5,7 @@ import duckdb
 import pytest
 
 from pipeline.settings import Settings
+from pipeline.warehouse.connect import open_warehouse
 
 ROOT = Path(__file__).parents[2]
 BOOKKEEPING = ("build", "changed_", "stg_", "stored_", "new_records")
@@ -26,6 +27,15 @@ def read_tables(warehouse):
 def tables():
     """The content of every table and view of a warehouse folder, in a form that can be compared."""
     return read_tables
+
+
+@pytest.fixture(scope="session")
+def query():
+    def query(settings, sql):
+        with open_warehouse(settings) as con:
+            return con.execute(sql).fetchall()
+
+    return query
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pipeline.errors import UserError
-from pipeline.ingest import batches, build, ingest
+from pipeline.ingest import batches, build, executors, ingest
 from pipeline.ingest.executors import local_jobs
 from pipeline.settings import Settings
 
@@ -43,5 +43,8 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_tables(tmp_path, tabl
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
         ingest(replace(settings, warehouse=tmp_path / "cluster", scheduler=cluster.scheduler_address))
+        monkeypatch.setattr(executors, "store_version", lambda: "newer than the workers'")
+        with pytest.raises(UserError, match="needs this version"):
+            ingest(replace(settings, full=True, scheduler=cluster.scheduler_address))
     assert died.exists()
     assert tables(tmp_path / "cluster") == tables(tmp_path / "local")

@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
-import duckdb
 import hypothesis
 import pytest
 from hypothesis import strategies as st
@@ -35,11 +34,6 @@ def parsed(monkeypatch):
     return names
 
 
-def query(settings, sql):
-    with duckdb.connect(settings.warehouse / "warehouse.duckdb", read_only=True) as con:
-        return con.execute(sql).fetchall()
-
-
 def test_only_new_and_changed_files_are_parsed(settings, logs, parsed):
     [raw] = settings.raw
     shutil.copy(logs[2], raw / "third")
@@ -63,7 +57,7 @@ def test_a_rewrite_that_keeps_size_and_time_is_noticed(settings):
     assert ingest(settings).runs == 1
 
 
-def test_nothing_new_loads_no_engine_and_clears_superseded_parts(settings):
+def test_nothing_new_loads_no_engine_and_clears_superseded_parts(settings, query):
     ingest(settings)
     (settings.raw[0] / "first").unlink()
     ingest(settings)
@@ -80,7 +74,7 @@ assert summary.is_unchanged and summary.runs == 1 and not {"polars", "duckdb"} &
     assert parts_on_disk(settings.warehouse) == current
 
 
-def test_what_makes_a_build_parse_again(settings, parsed, monkeypatch, tmp_path):
+def test_what_makes_a_build_parse_again(settings, query, parsed, monkeypatch, tmp_path):
     def parses(settings):
         parsed.clear()
         summary = ingest(settings)
@@ -115,7 +109,7 @@ def test_a_checkpoint_that_arrives_late_is_read_with_its_log(settings, tables, p
     assert tables(settings.warehouse) == tables(tmp_path / "clean")
 
 
-def test_a_file_that_grows_while_it_is_read_is_read_again(settings, logs):
+def test_a_file_that_grows_while_it_is_read_is_read_again(settings, query, logs):
     file = settings.raw[0] / "first"
     whole = file.read_bytes()
     file.write_bytes(whole[: len(whole) // 2])
@@ -130,7 +124,19 @@ def test_a_file_that_grows_while_it_is_read_is_read_again(settings, logs):
     assert query(settings, "select count(*) from snapshots") == [(len(rows),)]
 
 
-def test_small_parts_are_merged(settings, logs, monkeypatch):
+def test_a_changed_threshold_parses_nothing_and_equals_a_clean_build(settings, query, tables, parsed, tmp_path):
+    ingest(settings)
+    [(name, value)] = query(settings, "select name, value from thresholds where name like '%.%' order by name limit 1")
+    rule, key = name.split(".")
+    settings = replace(settings, thresholds={rule: {key: value / 2}})
+    parsed.clear()
+    assert not ingest(settings).is_unchanged
+    assert parsed == []
+    ingest(replace(settings, warehouse=tmp_path / "clean"))
+    assert tables(settings.warehouse) == tables(tmp_path / "clean")
+
+
+def test_small_parts_are_merged(settings, query, logs, monkeypatch):
     monkeypatch.setattr(store, "MAX_SMALL_PARTS", 3)
     for night in range(2, 6):
         shutil.copy(logs[night], settings.raw[0] / f"night {night}")

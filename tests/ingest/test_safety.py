@@ -40,18 +40,13 @@ def build_in_process(settings, prelude):
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
-def query(settings, sql):
-    with duckdb.connect(settings.warehouse / "warehouse.duckdb", read_only=True) as con:
-        return con.execute(sql).fetchall()
-
-
-def assert_tidy(settings):
+def assert_tidy(settings, query):
     assert ingest(settings).is_unchanged
     assert parts_on_disk(settings.warehouse) == {name for (name,) in query(settings, "select name from build_parts")}
     assert not draft_folder(settings.warehouse).exists()
 
 
-def test_a_killed_build_leaves_the_old_or_the_new_warehouse(settings, logs, tables, tmp_path):
+def test_a_killed_build_leaves_the_old_or_the_new_warehouse(settings, query, logs, tables, tmp_path):
     ingest(settings)
     old = tables(settings.warehouse)
     shutil.copy(logs[2], settings.raw[0] / "first")
@@ -73,7 +68,7 @@ def test_a_killed_build_leaves_the_old_or_the_new_warehouse(settings, logs, tabl
         assert tables(settings.warehouse) == expected, step
     ingest(settings)
     assert tables(settings.warehouse) == new
-    assert_tidy(settings)
+    assert_tidy(settings, query)
 
 
 @pytest.mark.parametrize("room", [1000, 300_000])
@@ -89,13 +84,13 @@ def test_a_write_that_fails_leaves_the_old_warehouse(settings, tables, room):
     assert tables(settings.warehouse) == old
 
 
-def test_a_failed_model_or_an_archive_of_junk_changes_nothing(settings, tables, tmp_path):
+def test_a_failed_audit_or_an_archive_of_junk_changes_nothing(settings, tables, tmp_path):
     ingest(settings)
     old, old_parts = tables(settings.warehouse), parts_on_disk(settings.warehouse)
     (settings.raw[0] / "first").write_text("Dear diary")
-    (tmp_path / "mine").mkdir()
-    (tmp_path / "mine/broken.sql").write_text("select no_such_column from runs")
-    with pytest.raises(UserError, match="broken"):
+    (tmp_path / "mine/audits").mkdir(parents=True)
+    (tmp_path / "mine/audits/no_runs.sql").write_text("select run_id from runs")
+    with pytest.raises(UserError, match=r"audit .*no_runs"):
         ingest(replace(settings, models=tmp_path / "mine"))
     shutil.rmtree(settings.raw[0] / "old")
     with pytest.raises(UserError, match="Nothing could be read"):
@@ -114,7 +109,7 @@ def deny(function, denied):
     return guarded
 
 
-def test_an_unreadable_subfolder_keeps_its_runs_and_is_a_problem(settings, tables, monkeypatch):
+def test_an_unreadable_subfolder_keeps_its_runs_and_is_a_problem(settings, query, tables, monkeypatch):
     ingest(settings)
     before = tables(settings.warehouse)
     with monkeypatch.context() as patch:
@@ -134,7 +129,7 @@ def test_an_unreadable_file_is_a_problem_and_is_tried_again(settings, monkeypatc
     assert (summary.runs, summary.skipped) == (2, 0)
 
 
-def test_damaged_files_and_odd_names_cost_only_themselves(settings, logs):
+def test_damaged_files_and_odd_names_cost_only_themselves(settings, query, logs):
     [raw] = settings.raw
     (raw / "damaged").write_bytes(gzip.compress(logs[2].read_bytes())[:-8] + bytes(8))
     shutil.copy(logs[3], raw / os.fsdecode(b"caf\xe9"))
@@ -148,7 +143,7 @@ def test_a_second_build_names_the_holder_of_the_lock(settings):
         ingest(settings)
 
 
-def test_an_open_session_neither_blocks_a_build_nor_breaks(settings):
+def test_an_open_session_neither_blocks_a_build_nor_breaks(settings, query):
     ingest(settings)
     session = """
 import duckdb, sys
@@ -168,7 +163,7 @@ for _ in range(2):
     assert query(settings, "select count(distinct run_id) from snapshots") == [(1,)]
 
 
-def test_other_peoples_files_are_never_deleted(settings):
+def test_other_peoples_files_are_never_deleted(settings, query):
     theirs = [settings.warehouse / name for name in ("notes.txt", "parquet/records/part-1.parquet")]
     theirs[1].parent.mkdir(parents=True)
     for file in theirs:
@@ -183,7 +178,7 @@ def test_other_peoples_files_are_never_deleted(settings):
     with pytest.raises(UserError, match="--full"):
         ingest(settings)
     ingest(replace(settings, full=True))
-    assert_tidy(settings)
+    assert_tidy(settings, query)
     assert [file.read_text() for file in theirs] == ["mine", "mine"]
 
 
