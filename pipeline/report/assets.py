@@ -24,7 +24,9 @@ def shared_assets() -> list[Asset]:
     charts = _cached("charts", "altair", digest_sources(Path(__file__).parent / "charts"), _chart_specs)
     queries = {f"{file.parts[-3]}/{file.stem}": _read(file) for file in sorted(REPORT_SQL.glob("*/charts/*.sql"))}
     scripts = "\n".join(map(_read, sorted((TEMPLATES_DIR / "scripts").glob("*.js"))))
-    site = f'(() => {{\n"use strict";\nconst SPECS = {charts};\nconst QUERIES = {json.dumps(queries)};\n{scripts}}})();\n'
+    site = (
+        f'(() => {{\n"use strict";\nconst SPECS = {charts};\nconst QUERIES = {json.dumps(queries)};\n{scripts}}})();\n'
+    )
     texts = [
         ("site", "css", _read(TEMPLATES_DIR / "site.css")),
         ("vega", "js", _cached("vega", "vl_convert", "", _vega_bundle)),

@@ -24,7 +24,8 @@ _NAMES = {
     "job_name": "job",
 }
 _FILES = ("path", "member", "trace")
-_PROSE = ("evidence", "advice", "verdict")  # A name inside these stands between curly quotes.
+_PROSE = ("evidence", "advice", "verdict", "title")
+_QUOTED = """(?s)["“](.*)["”]"""  # A name in prose. It may hold quotes itself, so the match runs from first to last.
 _ADDRESS = r"\b\d{1,3}(\.\d{1,3}){3}\b|(?i:([0-9a-f]{1,4}:){5,7}[0-9a-f]{1,4}|[0-9a-f:]+::[0-9a-f:]*|::[0-9a-f]+\b)"
 _ABSOLUTE_PATH = r"""(^|[\s'"(=])/[^/'"\s]([^'"]*/)?"""
 
@@ -73,8 +74,8 @@ class Mask:
         if name.endswith(("run_id", "trace_id")):  # Plain hashes of an address or a path, which a guess could confirm.
             return self._keyed_hash("id", column, 12)
         if name in _PROSE:
-            quoted = self._pseudonym("category", f"regexp_extract({column}, '(?s)“(.*)”', 1)")
-            return f"regexp_replace({column}, '(?s)“.*”', '“' || {quoted} || '”')"
+            quoted = self._pseudonym("category", f"regexp_extract({column}, '{_QUOTED}', 1)")
+            return f"regexp_replace({column}, '{_QUOTED}', '“' || {quoted} || '”')"
         if name == "message":  # May quote any part of the input.
             return "'Withheld from an anonymized site.'"
         return "null" if name == "port" else column

@@ -59,7 +59,7 @@ class Query:
         if is_time:
             return f"epoch_ms({value})"
         if self._types[name] in ("DOUBLE", "FLOAT"):
-            return f"case when isfinite({value}) then round({value}::double, 4) end"
+            return f"case when isfinite({value}) then round({value}::double, 6) end"
         return value
 
     def _by_page(self, values: str, source: str, order: str, pages: Sequence[str]) -> Iterator[list[tuple[Any, ...]]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-UNKNOWN = "–"  # noqa: RUF001
+UNKNOWN = "–"
 
 _DURATIONS = ((2 * 86400, 86400, "d"), (7200, 3600, "h"), (120, 60, "min"), (0.1, 1, "s"), (0, 1e-3, "ms"))
 _BYTES = ((999.5e9, 1e12, "TB"), (999.5e6, 1e9, "GB"), (999.5e3, 1e6, "MB"), (999.5, 1e3, "kB"), (0, 1, "B"))
@@ -37,7 +37,7 @@ def duration(seconds: float) -> str:
 
 
 def hours(value: float) -> str:
-    return f"{number(value)} h" if value == 0 or value >= 0.1 else duration(3600 * value)
+    return f"{number(value)} h" if value == 0 or value >= 1 else duration(3600 * value)
 
 
 def size(byte_count: float) -> str:

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import duckdb
 import jinja2
@@ -46,38 +45,33 @@ class Site:
         self._con = con
         self._mask = Mask(raw_folders or [], secret)
         self._assets = shared_assets()
-        self._globals = {"assets": self._assets, "is_samples": is_samples, "is_anonymized": bool(secret)}
-        self._templates = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(TEMPLATES_DIR),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
-        self._templates.filters.update(readable.FILTERS)
-        self._templates.globals.update(self._globals)
+        self._is_samples, self._is_anonymized = is_samples, bool(secret)
 
     def draft(self, folder: SiteFolder, recipe: str, progress: Callable[[str, int, int], None]) -> None:
         for asset in self._assets:
             folder.put(asset.name, asset.text)
-        recipe = digest(recipe, self._globals["is_samples"], *(asset.name for asset in self._assets))
+        recipe = digest(recipe, self._is_samples, *(asset.name for asset in self._assets))
         for kind, key in _PAGES_BY_KEY.items():
             self._draft_changed_pages(folder, kind, key, recipe, progress)
+        templates = self._templates(root="")
         for page in _SINGLE_PAGES:
             [context] = PageQueries(self._con, page, self._mask).contexts()
             if page == "dictionary":
                 context["tables"] = read_dictionary(self._con)
-            folder.put("index.html" if page == "overview" else f"{page}.html", self._template(page, "").render(context))
+            text = templates.get_template(f"{page}.html").render(context, page=page)
+            folder.put("index.html" if page == "overview" else f"{page}.html", text)
 
     def standalone_run_page(self, run_id: str) -> str:
         query = f"select run_id from runs where starts_with(run_id, {literal(run_id)}) limit 2"
         matches = [match for (match,) in self._con.execute(query).fetchall()]
         if len(matches) != 1:
             cause = "More than one run's id starts" if matches else "No run's id starts"
-            raise UserError(f'{cause} with {run_id!r}. List them with: queuescope sql "select run_id, project from runs"')
+            raise UserError(
+                f'{cause} with {run_id!r}. List them with: queuescope sql "select run_id, project from runs"'
+            )
         [context] = PageQueries(self._con, "run", self._mask, "run_id").contexts(matches)
-        return self._template("run", "", is_standalone=True).render(context, tables=read_dictionary(self._con))
+        template = self._templates(root="", is_standalone=True).get_template("run.html")
+        return template.render(context, page="run", tables=read_dictionary(self._con))
 
     def _draft_changed_pages(
         self, folder: SiteFolder, kind: str, key: str, recipe: str, progress: Callable[[str, int, int], None]
@@ -85,11 +79,23 @@ class Site:
         queries = PageQueries(self._con, kind, self._mask, key)
         pages = {page: (f"{kind}s/{name}.html", digest(recipe, rows)) for page, name, rows in queries.versions()}
         changed = [page for page, (name, inputs) in pages.items() if not folder.keep(name, inputs)]
+        templates = self._templates(root="../")
         for done, (page, context) in enumerate(zip(changed, queries.contexts(changed), strict=True), start=1):
             name, inputs = pages[page]
-            folder.put(name, self._template(kind, "../").render(context), inputs)
+            folder.put(name, templates.get_template(f"{kind}.html").render(context, page=kind), inputs)
             progress(f"Writing {kind} pages", done, len(changed))
 
-    def _template(self, page: str, root: str, is_standalone: bool = False) -> jinja2.Template:
-        place: dict[str, Any] = {"page": page, "root": root, "is_standalone": is_standalone}
-        return self._templates.get_template(f"{page}.html", globals=place)
+    def _templates(self, root: str, is_standalone: bool = False) -> jinja2.Environment:
+        """The templates for pages that reach the top of the site through `root`."""
+        templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(TEMPLATES_DIR),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        templates.filters.update(readable.FILTERS)
+        templates.globals.update(root=root, is_standalone=is_standalone, assets=self._assets)
+        templates.globals.update(is_samples=self._is_samples, is_anonymized=self._is_anonymized)
+        return templates

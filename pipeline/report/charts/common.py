@@ -38,9 +38,9 @@ def chart(dataset: str) -> alt.Chart:
     return alt.Chart(alt.NamedData(dataset))
 
 
-def axis(title: str | None, unit: str = "number", **options: Any) -> alt.Axis:
+def axis(title: str | None, unit: str = "number", tickCount: Any = 5, **options: Any) -> alt.Axis:
     """`unit` names a function in scripts/readable.js."""
-    return alt.Axis(title=title, format=unit, formatType="readable", **({"tickCount": 5} | options))
+    return alt.Axis(title=title, format=unit, formatType="readable", tickCount=tickCount, **options)
 
 
 def tip(column: str, title: str, unit: str = "text") -> alt.Tooltip:

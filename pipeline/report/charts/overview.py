@@ -15,7 +15,7 @@ def _polling_against_execute() -> alt.Chart:
     marks = (
         chart("polling")
         .transform_calculate(
-            outcome="isValid(datum.severity) ? readable(datum.severity, 'words') : 'No finding'",
+            outcome="readable(datum.worst_severity || 'no finding', 'words')",
             link="'runs/' + datum.run_id + '.html'",
         )
         .mark_point(filled=True, opacity=0.75, size=55, aria=False)

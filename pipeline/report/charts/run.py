@@ -61,9 +61,9 @@ def _what_if() -> alt.LayerChart:
     )
     line = points.mark_line().encode(color=alt.value(COLOURS["Predicted"]))
     dots = (
-        points.transform_calculate(series="datum.is_actual ? 'This run' : 'Predicted'")
+        points.transform_calculate(series="datum.is_own ? 'This run' : 'Predicted'")
         .mark_circle(opacity=1)
-        .encode(size=alt.when("datum.is_actual").then(alt.value(150)).otherwise(alt.value(36)))
+        .encode(size=alt.when("datum.is_own").then(alt.value(150)).otherwise(alt.value(36)))
     )
     return alt.LayerChart(layer=[line, toggled(dots, "series")], height=200)
 

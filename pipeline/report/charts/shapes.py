@@ -1,6 +1,6 @@
 """The few shapes in which figures are drawn. Each takes column names and their legend labels."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import altair as alt
 
@@ -8,19 +8,24 @@ from pipeline.report.charts.common import axis, chart, colour, folded, tip, togg
 
 Series = dict[str, str]
 
+_LABEL_WIDTH = 52  # Pixels: enough for any label, so that the time axes of a page line up.
+
 
 def levels(
     dataset: str, series: Series, title: str, unit: str = "number", peaks: Series | None = None
 ) -> alt.LayerChart:
     """Values that hold from step_at to step_end_at, with dotted `peaks`. NULLs break a line, so gaps show."""
     everything = series | (peaks or {})
+    is_whole = f"datum.series == 'Connected' && datum.place < {len(series)}"  # Broad, to show behind an equal part.
     dashes = alt.when(f"datum.place >= {len(series)}").then(alt.value([2, 3])).otherwise(alt.value([1, 0]))
     marks = (
         folded(dataset, everything)
         .transform_calculate(edge="[datum.step_at, datum.step_end_at]")
         .transform_flatten(["edge"])
-        .mark_line(clip=True, strokeWidth=1.5, strokeJoin="round")
-        .encode(x=_time("edge"), y=alt.Y("value:Q", axis=_scale(title, unit)), detail="column:N", strokeDash=dashes)
+        .mark_line(clip=True, strokeJoin="round")
+        .encode(strokeWidth=alt.when(is_whole).then(alt.value(4)).otherwise(alt.value(1.5)))
+        .encode(strokeOpacity=alt.when(is_whole).then(alt.value(0.5)).otherwise(alt.value(1)))
+        .encode(x=_time("edge"), y=_height(title, unit), detail="column:N", strokeDash=dashes)
     )
     tips = series | {column: f"{label}, peak" for column, label in (peaks or {}).items()}
     return _over_time(dataset, marks, series, tips, unit)
@@ -32,7 +37,7 @@ def totals(dataset: str, series: Series, title: str, unit: str = "number") -> al
     marks = (
         folded(dataset, series)
         .mark_line(clip=True, strokeWidth=1.5, point=dot)
-        .encode(x=_time("step_end_at"), y=alt.Y("value:Q", axis=_scale(title, unit)))
+        .encode(x=_time("step_end_at"), y=_height(title, unit))
     )
     return _over_time(dataset, marks, series, series, unit)
 
@@ -46,7 +51,7 @@ def shares(dataset: str, series: Series, title: str) -> alt.LayerChart:
         .transform_stack(stack="value", groupby=["step_at"], sort=[alt.SortField("place")], as_=["low", "high"])
         .mark_rect(clip=True, aria=False)
         .encode(x=_time("step_at"), x2="step_end_at", y2="high")
-        .encode(y=alt.Y("low:Q", axis=_scale(title, "percent"), scale=alt.Scale(nice=False)))
+        .encode(y=alt.Y("low:Q", axis=axis(title, "percent", minExtent=_LABEL_WIDTH), scale=alt.Scale(nice=False)))
     )
     return _over_time(dataset, marks, series, series, "percent")
 
@@ -57,8 +62,17 @@ def _time(column: str) -> alt.X:
     return alt.X(field=column, type="temporal", scale=scale, axis=ticks)
 
 
-def _scale(title: str, unit: str) -> alt.Axis:
-    return axis(title, unit, minExtent=52)  # Room enough for any label, so that the time axes of a page line up.
+def _height(title: str, unit: str) -> alt.Y:
+    room = alt.Scale(zero=True, nice=False, padding=4)  # So that a line along the top or bottom is not clipped.
+    return alt.Y("value:Q", scale=room, axis=_round_axis("y", title, unit, minExtent=_LABEL_WIDTH))
+
+
+def _round_axis(scale: str, title: str, unit: str, **options: Any) -> alt.Axis:
+    if unit in ("duration", "memory"):
+        options["values"] = alt.ExprRef(f"roundTicks(domain('{scale}'), '{unit}')")
+    elif unit != "percent":
+        options["tickMinStep"] = 1
+    return axis(title, unit, **options)
 
 
 def _over_time(dataset: str, marks: alt.Chart, series: Series, tips: Series, unit: str) -> alt.LayerChart:
@@ -86,7 +100,7 @@ def bars(dataset: str, series: Series, title: str, unit: str = "number") -> alt.
     rows = (
         folded(dataset, series)
         .transform_filter("isValid(datum.value)")
-        .encode(x=alt.X("value:Q", axis=axis(title, unit, tickCount=4)), y=alt.Y("series:N", sort=labels, title=None))
+        .encode(x=alt.X("value:Q", axis=_round_axis("x", title, unit)), y=alt.Y("series:N", sort=labels, title=None))
     )
     marks = rows.mark_bar().encode(
         color=colour("series", labels).legend(None), tooltip=[tip("series", "Of"), tip("value", title, unit)]

@@ -24,11 +24,12 @@ const UNITS = {
     return `${isNearEnd ? (100 * share).toFixed(1) : WHOLE.format(100 * share)}%`;
   },
   duration: (seconds) => (seconds ? scaled(seconds, DURATIONS) : "0 s"),
-  hours: (hours) => (hours === 0 || hours >= 0.1 ? `${UNITS.number(hours)} h` : UNITS.duration(3600 * hours)),
+  hours: (hours) => (hours === 0 || hours >= 1 ? `${UNITS.number(hours)} h` : UNITS.duration(3600 * hours)),
   bytes: (bytes) => scaled(bytes, BYTES),
   memory: (megabytes) => scaled(megabytes, MEMORY),
   instant: (time) => isoTime(time).slice(0, 19),
   time: (time) => isoTime(time).slice(0, 16),
+  elapsed: (ms) => Math.floor(ms / 3600e3) + isoTime(ms).slice(13, 23).replace(".000", ""),
   day: (time) => isoTime(time).slice(0, 10),
   month: (time) => isoTime(time).slice(0, 7),
   system: (name) => ({ work_queue: "Work Queue", taskvine: "TaskVine" })[name] ?? name,
@@ -37,9 +38,18 @@ const UNITS = {
   tick(time) {
     const clock = isoTime(time).slice(11, 23).replace(/(:00)?\.000$/, "");
     if (clock !== "00:00") return clock;
-    return vega.defaultLocale().utcFormat(UNITS.day(time).endsWith("-01-01") ? "%b %-d, %Y" : "%b %-d")(time);
+    const year = UNITS.day(time).endsWith("-01-01") ? "numeric" : undefined;
+    return new Date(time).toLocaleDateString("en-US", { timeZone: "UTC", year, month: "short", day: "numeric" });
   },
 };
+
+// Where to mark an axis from 0 to `top`, so that the marks are round in the unit in which they will be said.
+function roundTicks([, top], unit) {
+  const [, size] = (unit === "duration" ? DURATIONS : MEMORY).find(([least]) => top >= least) ?? [0, 1];
+  const power = size * 10 ** Math.floor(Math.log10(top / size / 5));
+  const step = power * [1, 2, 5, 10].find((times) => top / (power * times) < 6);
+  return step ? Array.from({ length: Math.floor(top / step) + 1 }, (_, place) => place * step) : [0];
+}
 
 function readable(value, unit) {
   return value === null || value === undefined || Number.isNaN(value) ? UNKNOWN : UNITS[unit](value);

@@ -1,9 +1,11 @@
-// One time window for all the time charts of a page, moved by dragging on any of them or with buttons.
+// One time window for all the time charts of a grid, moved by dragging on any of them or with buttons.
 
 class Zoom {
   constructor(charts) {
     this.charts = charts;
-    this.whole = vega.extent(records(charts[0].dataset).flatMap((step) => [step.step_at, step.step_end_at]));
+    const edges = records(charts[0].dataset).flatMap((step) => [step.step_at, step.step_end_at]);
+    this.whole = [Math.min(...edges), Math.max(...edges)];
+    this.isElapsed = !DATASETS[charts[0].dataset].times.includes("step_at"); // A trace's clock starts at 0 ms.
     this.label = element("output", {});
     const bar = element(
       "div",
@@ -35,7 +37,8 @@ class Zoom {
     const start = Math.min(Math.max(from, first), last - span);
     this.window = [start, start + span];
     const hint = span === last - first ? ". Drag across a chart to zoom; click a legend to single out a series." : "";
-    this.label.value = this.window.map(span < 3600e3 ? UNITS.instant : UNITS.time).join(" to ") + hint;
+    const unit = this.isElapsed ? "elapsed" : span < 3600e3 ? "instant" : "time";
+    this.label.value = this.window.map(UNITS[unit]).join(" to ") + hint;
     this.charts.forEach((chart) => this.apply(chart));
   }
 
@@ -45,6 +48,7 @@ class Zoom {
 
   listen(chart) {
     const { plot } = chart;
+    chart.zoom = this;
     const place = (event) => event.clientX - plot.getBoundingClientRect().left;
     const time = (x) => +chart.view.scale("x").invert(x - chart.view.origin()[0] - chart.view.padding().left);
     plot.classList.add("zoomable");

@@ -1,6 +1,7 @@
 // Draws each figure from its shared spec and this page's rows, in the reader's theme and at the width available.
 
-vega.expressionFunction("readable", readable);
+const [ERRORS, WARNINGS] = [1, 2];
+const EMBEDDING = { mode: "vega-lite", renderer: "svg", actions: false, expressionFunctions: { readable, roundTicks } };
 
 function theme(width) {
   const style = getComputedStyle(document.body);
@@ -15,7 +16,7 @@ function theme(width) {
     axis: { ...guide, gridColor: line, domainColor: line, tickColor: line, labelSeparation: 6 },
     axisTemporal: { grid: false },
     axisY: { domain: false, ticks: false, labelPadding: 6 },
-    legend: { ...guide, labelColor: ink, labelFontSize: 12, orient: "top", offset: 8, columns: width < 420 ? 3 : 8 },
+    legend: { ...guide, labelColor: ink, labelFontSize: 12, orient: "top", offset: 8, columns: Math.floor(width / 125) },
   };
 }
 
@@ -53,14 +54,16 @@ class Chart {
     }
   }
 
-  async draw(zoom) {
+  async draw() {
     const width = this.plot.clientWidth;
     const datasets = Object.fromEntries(this.sources.map((name) => [name, records(name)]));
     const sizing = { width, padding: 4, autosize: { type: "fit-x", contains: "padding" } };
     const spec = { ...this.spec, ...sizing, datasets, config: theme(width), description: this.title };
     this.view?.finalize();
-    ({ view: this.view } = await vegaEmbed(this.plot, spec, { actions: false, renderer: "svg", mode: "vega-lite" }));
-    if (this.isOverTime) await zoom.apply(this);
+    // Vega-Lite warns about "fit-y" whenever a height is in steps, although we ask only for "fit-x".
+    const logLevel = spec.height?.step ? ERRORS : WARNINGS;
+    ({ view: this.view } = await vegaEmbed(this.plot, spec, { ...EMBEDDING, logLevel }));
+    await this.zoom?.apply(this);
     this.figure.dataset.drawn = width;
   }
 }
@@ -69,20 +72,22 @@ function showCharts() {
   const all = [...document.querySelectorAll("figure[data-chart]")].map((figure) => new Chart(figure));
   for (const grid of document.querySelectorAll(".charts")) {
     const empty = all.filter((chart) => chart.isEmpty && chart.figure.parentNode === grid);
-    const titles = empty.map(({ title }) => title.toLowerCase()).join("; ");
+    const titles = empty.map(({ title }) => title).join("; ");
     if (titles) grid.after(element("p", { className: "quiet" }, `Not drawn, being zero or not reported: ${titles}.`));
     empty.forEach(({ figure }) => figure.remove());
   }
   const charts = all.filter((chart) => !chart.isEmpty);
   charts.forEach((chart) => chart.figure.append(chart.plot, ...exportBar(chart)));
   const overTime = charts.filter((chart) => chart.isOverTime);
-  const zoom = overTime.length ? new Zoom(overTime) : null;
+  for (const grid of new Set(overTime.map(({ figure }) => figure.parentNode))) {
+    new Zoom(overTime.filter(({ figure }) => figure.parentNode === grid));
+  }
 
   let drawing = Promise.resolve();
   const redraw = (isStale) => {
     drawing = drawing.then(async () => {
       for (const chart of charts.filter(isStale)) {
-        await chart.draw(zoom).catch(reportError);
+        await chart.draw().catch(reportError);
         await new Promise((resume) => setTimeout(resume)); // Lets the reader see and scroll meanwhile.
       }
     });

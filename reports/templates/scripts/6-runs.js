@@ -6,7 +6,7 @@ function runRow(run) {
   const cell = (className, ...content) => element("td", { className }, ...content);
   const small = (text) => element("small", {}, text);
   const figure = (column, unit) => cell("n", readable(run[column], unit));
-  const badge = element("span", { className: `badge ${run.severity ?? "clear"}` }, run.severity ?? "no finding");
+  const badge = element("span", { className: `badge ${run.worst_severity ?? "clear"}` }, run.worst_severity ?? "no finding");
   return element(
     "tr",
     {},
@@ -56,7 +56,7 @@ function showRuns(table) {
     const until = want.to ? Date.parse(want.to) + 86400e3 : Infinity;
     shown = runs.filter((run) =>
       ["owner", "project", "system"].every((name) => !want[name] || run[name] === want[name])
-      && (!want.finding || run.rules.includes(want.finding) || run.severity === want.finding)
+      && (!want.finding || run.rules.includes(want.finding) || run.worst_severity === want.finding)
       && run.last_seen_at >= from && run.started_at < until
       && words.every((word) => texts.get(run).includes(word)));
     turnTo(0);

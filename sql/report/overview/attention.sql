@@ -1,8 +1,8 @@
 -- The ten runs with a warning or worse that lost most hours, and the same among those still running.
-select run_id, project, owner, state, severity, verdict, hours_lost, last_seen_at
+select run_id, project, owner, state, worst_severity, verdict, hours_lost, last_seen_at
 from runs
-where severity in ('critical', 'warning')
+where worst_severity in ('critical', 'warning')
 qualify row_number() over (
-    partition by state = 'running' order by hours_lost desc nulls last, severity = 'critical' desc, run_id
+    partition by state = 'running' order by hours_lost desc nulls last, severity_rank desc, run_id
 ) <= 10
-order by hours_lost desc nulls last, severity = 'critical' desc, run_id
+order by hours_lost desc nulls last, severity_rank desc, run_id

@@ -2,4 +2,4 @@
 select rule, severity, title, evidence, advice, hours_lost
 from findings
 where (select count(*) from runs) = 1
-order by list_position(['critical', 'warning', 'note'], severity::varchar), hours_lost desc nulls last, rule
+order by rank

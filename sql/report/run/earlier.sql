@@ -1,7 +1,8 @@
 -- Up to five runs of the same owner and project that came just before each run, latest first.
 with numbered as (
     select
-        run_id, owner, project, started_at, wall_s, tasks_done, failure_rate, mean_task_s, mean_concurrency, severity,
+        run_id, owner, project, started_at, wall_s, tasks_done, failure_rate, mean_task_s, mean_concurrency,
+        worst_severity,
         row_number() over (partition by owner, project order by started_at, run_id) as place
     from runs
     where owner is not null and project is not null

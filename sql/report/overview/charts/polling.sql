@@ -13,9 +13,8 @@ cells as (
 )
 
 select
-    severity is not null as has_finding,
-    run_id, project, owner, severity, execute_s, polling_s, polling_per_execute,
+    severity_rank, run_id, project, owner, worst_severity, execute_s, polling_s, polling_per_execute,
     count(*) over cell as runs
 from cells
-window cell as (partition by severity, x_cell, y_cell)
+window cell as (partition by severity_rank, x_cell, y_cell)
 qualify row_number() over (cell order by hours_lost desc nulls last, run_id) = 1

@@ -6,7 +6,8 @@ select
     round(columns('^((cores|gpus)_(total|inuse)|capacity_(tasks|weighted))$'), 2),
     columns('^((memory|disk)_(total|inuse)|inuse_cache|bytes_(sent|received)_per_task)$')::bigint,
     columns('^peak_'),
-    columns('^(polling|send|receive|status|internal|application)_share$'),
-    failure_rate,
-    columns('^(tasks_(submitted|dispatched|done|unsuccessful|cancelled|exhausted_attempts)|workers_.*|bytes_.*|.*_s)_so_far$')
+    round(columns('^((polling|send|receive|status|internal|application)_share|failure_rate)$'), 4),
+    round(columns('^(polling|send|receive|status|internal|application|execute|execute_good)_s_so_far$'), 2),
+    columns('^tasks_(submitted|dispatched|done|unsuccessful|cancelled|exhausted_attempts)_so_far$'),
+    columns('^(workers|bytes)_.*_so_far$')
 from run_timeline

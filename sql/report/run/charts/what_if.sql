@@ -1,4 +1,4 @@
 -- Predicted time for a run's finished tasks, had this many run at once.
-select run_id, concurrency, predicted_s, is_actual
+select run_id, concurrency, predicted_s, is_own
 from what_if
 where predicted_s > 0

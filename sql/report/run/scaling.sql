@@ -1,0 +1,2 @@
+-- Where more workers stop helping, in words.
+select run_id, summary from run_scaling

@@ -1,0 +1,53 @@
+"""Helpers for making small archives and reading the sites made from them."""
+
+import csv
+import json
+
+from pipeline.ingest import ingest
+from pipeline.report import write_site
+from pipeline.settings import Settings
+from pipeline.warehouse.connect import open_warehouse
+from tests.conftest import ROOT
+
+
+def build_site(folder, *raw, **choices):
+    settings = Settings(raw=raw, warehouse=folder / "warehouse", site=folder / "site", **choices)
+    ingest(settings)
+    write_site(settings)
+    return settings
+
+
+def run_id(settings, project):
+    with open_warehouse(settings) as con:
+        return con.execute("select run_id from runs where project = ? order by started_at", [project]).fetchone()[0]
+
+
+def run_page(settings, project):
+    return settings.site / "runs" / f"{run_id(settings, project)}.html"
+
+
+def failing_manager(**fields):
+    """The recording's birch, whose category `scan` fails most, with some fields replaced."""
+    records = json.loads((ROOT / "tests/data/recording/exports/query.json").read_text())
+    return next(record for record in records if record.get("project") == "birch") | fields
+
+
+def write_poll(file, *records):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text("[\n" + ",\n".join(map(json.dumps, records)) + "\n]\n")
+
+
+def contents(site):
+    """Every file that a reader could be sent, by name."""
+    return {str(file.relative_to(site)): file.read_text() for file in site.rglob("*") if file.is_file()}
+
+
+def download(page, scope, label):
+    with page.expect_download() as saved:
+        page.locator(scope).get_by_role("button", name=label).click()
+    return saved.value.path()
+
+
+def download_csv(page, scope):
+    with open(download(page, scope, "CSV"), newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
