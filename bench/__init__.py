@@ -1,0 +1,1 @@
+"""Whole processes, timed side by side with their peers. Run `python -m bench --help`."""
