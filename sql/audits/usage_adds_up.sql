@@ -26,6 +26,7 @@ where
     by_span.run_id is null
     or by_day.run_id is null
     or smallest < 0
-    or abs(daily_tasks - tasks) > 1e-9 * tasks
+    -- A count that rounds past the largest integer is NULL in `usage_daily`.
+    or (tasks < 9e18 and abs(daily_tasks - tasks) > 1e-9 * tasks)
     or abs(daily_execute_us - execute_us) > 1e-9 * execute_us
-    or abs(daily_sent - sent) > 1e-9 * sent
+    or (sent < 9e18 and abs(daily_sent - sent) > 1e-9 * sent)

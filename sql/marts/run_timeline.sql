@@ -10,7 +10,7 @@ with steps as (
         max(ends_at) as step_end_at,
         not bool_or(is_full) as is_lean,
         sum(columns(span_gauges())) / nullif(sum(if(columns(span_gauges()) is null, 0, span_s)), 0),
-        max(if(is_gap, null, columns('^peak_')))::bigint,
+        try_cast(max(if(is_gap, null, columns('^peak_'))) as bigint),
         try_cast(sum(columns(['tasks_done'] || span_counters())) as bigint)
     from stg_spans
     group by run_id, is_before, is_gap, step, gaps_so_far

@@ -95,9 +95,20 @@ def test_a_foreman_is_in_no_total(build, tmp_path):
 
 
 def test_absurd_clocks_and_counters_do_not_stop_the_build(build, tmp_path):
-    huge = dict.fromkeys(["bytes_sent", "tasks_done", "cores_total", "time_workers_execute"], 2**63 - 1)
+    huge = dict.fromkeys(["bytes_sent", "tasks_done", "cores_inuse", "time_workers_execute"], 2**63 - 1)
     falling = [full(600, port=2), full(660, port=2, tasks_done=5, bytes_sent=0), full(720, port=2, tasks_done=9)]
-    con = build(write_polls(tmp_path, [lean(60, starttime=1), full(0, port=1), full(60, port=1, **huge), *falling]))
+    con = build(
+        write_polls(
+            tmp_path,
+            [
+                lean(60, starttime=1),
+                full(-60, start=-900, port=1),
+                full(0, start=-900, port=1),
+                full(60, start=-900, port=1, **huge),
+                *falling,
+            ],
+        )
+    )
     query = "select count(*), sum(u.tasks_done) from usage_daily u join runs using (run_id) where port = ?"
     assert rows(con, query, 9000) == [(1, 6)]
     assert rows(con, query, 2) == [(1, 9)]
