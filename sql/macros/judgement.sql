@@ -12,11 +12,14 @@ create macro option_for(system, work_queue, taskvine) as '`' || if(system = 'tas
 -- manager's, which covers the ramp-up; the last one to start then takes its whole turn. No number of slots
 -- shortens the slowest task, which is known to have taken tail_s.
 create macro predicted_duration(tasks, task_s, manager_s, tail_s, concurrency) as greatest(
-    task_s + manager_s + (tasks - 1) * greatest(manager_s, if(concurrency < tasks, (task_s + manager_s) / concurrency, 0)),
+    task_s + manager_s
+    + (tasks - 1) * greatest(manager_s, if(concurrency < tasks, (task_s + manager_s) / concurrency, 0)),
     tail_s
 );
 
 -- A sentence on one resource, if waiting tasks ask for more of it than a worker has.
 create macro shortfall(asked, offered, unit) as case when asked > offered then
-    format('A waiting task asks for {} {} on average; workers have {}.', readable_number(asked), unit, readable_number(offered))
+    format(
+        'A waiting task asks for {} {} on average; workers have {}.', readable_number(asked), unit, readable_number(offered)
+    )
 end;

@@ -75,7 +75,8 @@ paced as (
         coalesce(timed_s >= threshold('held.min_s'), false) as has_steps,
         -- Too few results for a rate: the tasks on workers will each take the mean time.
         if(
-            recent_tasks >= threshold('stalled.task_times') or recent_s >= threshold('stalled.task_times') * mean_task_s,
+            recent_tasks >= threshold('stalled.task_times')
+            or recent_s >= threshold('stalled.task_times') * mean_task_s,
             quotient(recent_tasks, recent_s),
             coalesce(quotient(coalesce(tasks_on_workers, tasks_running), mean_task_s), quotient(recent_tasks, recent_s))
         ) as tasks_per_s

@@ -50,7 +50,9 @@ select
             format('tasks take {}, usually {}', readable_duration(mean_task_s), readable_duration(usual_mean_task_s))
         end,
         case when mean_concurrency_ratio not between 1 / change and change then
-            format('{} run at once, usually {}', readable_number(mean_concurrency), readable_number(usual_mean_concurrency))
+            format(
+                '{} run at once, usually {}', readable_number(mean_concurrency), readable_number(usual_mean_concurrency)
+            )
         end,
         case when bytes_per_task_ratio not between 1 / change and change then
             format('{} move per task, usually {}', readable_bytes(bytes_per_task), readable_bytes(usual_bytes_per_task))

@@ -42,7 +42,13 @@ select
     if(
         is_glimpse,
         'When last seen',
-        format('For {} ({} of the time observed)', readable_duration(duration_s), readable_share(share))
+        concat(
+            format('For {} ({} of the time observed', readable_duration(duration_s), readable_share(share)),
+            case when share < threshold('held.share') then
+                format(', {} of its last quarter', readable_share(last_quarter_share))
+            end,
+            ')'
+        )
     ) as extent,  -- duration_s and share in words, to begin a sentence.
     waiting_ms / weight_ms as mean_waiting,  -- Tasks waiting.
     placed_ms / weight_ms as mean_on_workers,  -- Tasks on workers.

@@ -34,7 +34,8 @@ select
         worst.title || '.',
         case
             when coalesce(tasks_done, 0) = 0 then 'Too little to judge: no task had finished.'
-            when is_lean then format('Nothing found, but its records hold little: {} done.', readable_count(tasks_done, 'task'))
+            when is_lean
+                then format('Nothing found, but its records hold little: {} done.', readable_count(tasks_done, 'task'))
             else format('Nothing found: {} done in {}.', readable_count(tasks_done, 'task'), readable_duration(wall_s))
         end,
         'Nothing found.'

@@ -4,7 +4,9 @@ with chosen as (
 ),
 
 listed as (
-    select run_id, list(struct_pack(rule, severity, title, evidence, advice, hours_lost) order by rank) as listed_findings
+    select run_id, list(
+        struct_pack(rule, severity, title, evidence, advice, hours_lost) order by rank
+    ) as listed_findings
     from findings
     semi join chosen using (run_id)
     group by run_id
@@ -32,7 +34,7 @@ select to_json(struct_pack(
             concat_ws(' ', if(system = 'taskvine', 'TaskVine', 'Work Queue'), version)
         ),
         State: concat_ws(
-            ', ', state, readable_duration(wall_s) || strftime(started_at, ' from %Y-%m-%d %H:%M UTC'),
+            ', ', state || strftime(last_seen_at, ' at %Y-%m-%d %H:%M UTC'), 'after ' || readable_duration(wall_s),
             readable_count(nullif(tasks_unfinished, 0), 'task') || ' left',
             'about ' || readable_duration(time_left_s) || ' to go'
         ),

@@ -14,13 +14,16 @@ select
     'The application holds up the manager' as title,
     concat_ws(
         ' ',
-        format('While tasks waited, {} of the time was spent outside the wait call.', readable_share(backlog_application_share)),
+        format(
+            'While tasks waited, {} of the time was spent outside the wait call.', readable_share(backlog_application_share)
+        ),
         format(
             'That is {} for each task, which itself runs for {}.',
             readable_duration(application_s_per_task), readable_duration(mean_task_s)
         )
     ) as evidence,
-    'Tasks are dispatched and fetched only inside `wait()`: return to it sooner, and move post-processing into tasks.' as advice,
+    'Tasks are dispatched and fetched only inside `wait()`: return to it sooner, and move post-processing into tasks.'
+    as advice,
     hours_lost,
     'idleness' as lost_to
 from run_activity

@@ -22,7 +22,8 @@ select
         ' ',
         format(
             '{}, {} waited with {} of {} allocated.',
-            extent, readable_count(mean_waiting, 'task'), readable_share(cores_allocated), readable_count(mean_cores, 'core')
+            extent, readable_count(mean_waiting, 'task'),
+            readable_share(cores_allocated), readable_count(mean_cores, 'core')
         ),
         format('Tasks held {} of the {}.', readable_share(fullest), resource)
     ) as evidence,

@@ -21,7 +21,8 @@ select
         )
     ) as evidence,
     format(
-        'Let spare workers go sooner with a lower `--timeout`. In {}, lower `--min-workers` and set `--tasks-per-worker`.',
+        'Let spare workers go sooner with a lower `--timeout`. '
+        || 'In {}, lower `--min-workers` and set `--tasks-per-worker`.',
         option_for(system, 'work_queue_factory', 'vine_factory')
     ) as advice,
     idle_task_hours as hours_lost,

@@ -4,7 +4,8 @@ with judged as (
         *,
         grade(
             observed_busy_share,
-            threshold('manager_saturated.note'), threshold('manager_saturated.warning'), threshold('manager_saturated.critical')
+            threshold('manager_saturated.note'), threshold('manager_saturated.warning'),
+            threshold('manager_saturated.critical')
         ) as severity,
         quotient(bytes_sent::double + bytes_received, busy_share * accounted_s)
         >= threshold('manager_saturated.many_bytes_per_s') as moves_many_bytes
@@ -31,14 +32,18 @@ select
         ' ',
         if(
             severity != 'critical' and useful_concurrency > 1.25 * own_concurrency,
-            format('More workers help only up to about {:,} tasks at once; it had {:,}.', useful_concurrency, own_concurrency),
+            format(
+                'More workers help only up to about {:,} tasks at once; it had {:,}.', useful_concurrency, own_concurrency
+            ),
             'More workers will not help.'
         ),
         case
             when not coalesce(moves_many_bytes, false) then 'Keep the queue short: submit only while `hungry()`.'
             when system = 'taskvine'
-                then 'Move less through it: `cache=True` on shared inputs, `enable_peer_transfers`, and `declare_temp` for intermediate files.'
-            else 'Move less through it: put a `--foreman` in front of the workers, or set `cache=True` on shared inputs.'
+                then 'Move less through it: `cache=True` on shared inputs, `enable_peer_transfers`, '
+                || 'and `declare_temp` for intermediate files.'
+            else 'Move less through it: put a `--foreman` in front of the workers, '
+                || 'or set `cache=True` on shared inputs.'
         end
     ) as advice
 from judged

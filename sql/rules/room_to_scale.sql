@@ -16,14 +16,17 @@ select
         ' ',
         format(
             '{}, {} waited with {} of {} allocated.',
-            extent, readable_count(mean_waiting, 'task'), readable_share(cores_allocated), readable_count(mean_cores, 'core')
+            extent, readable_count(mean_waiting, 'task'),
+            readable_share(cores_allocated), readable_count(mean_cores, 'core')
         ),
         format('The manager was free for {} of its time.', readable_share(observed_polling_share)),
         format('At this pace {} of work is left.', readable_duration(time_left_s))
     ) as evidence,
     concat_ws(
         ' ',
-        format('Start more workers, or raise `--max-workers` of {}.', option_for(system, 'work_queue_factory', 'vine_factory')),
+        format(
+            'Start more workers, or raise `--max-workers` of {}.', option_for(system, 'work_queue_factory', 'vine_factory')
+        ),
         case when tasks > 2 * slots then format(
             'The finished tasks would take {} with {:,.0f} at once, against {} with {:,.0f}.',
             readable_duration(predicted_duration(tasks, task_s, manager_s_per_task, null, 2 * slots)), 2 * slots,

@@ -13,7 +13,8 @@ select
         readable_duration(mean_task_s)
     ) as evidence,
     format(
-        'If some tasks are simply long, submit them first. Otherwise drop slow workers with {}, or limit tasks with {}.',
+        'If some tasks are simply long, submit them first. '
+        || 'Otherwise drop slow workers with {}, or limit tasks with {}.',
         option_for(system, 'activate_fast_abort', 'enable_disconnect_slow_workers'),
         option_for(system, 'specify_running_time_max', 'set_time_max')
     ) as advice

@@ -5,7 +5,8 @@ with judged as (
         is_held or ongoing_s >= threshold('held.ongoing_s') as is_lasting,
         -- One instant may fall between two short tasks, or in the application's time.
         duration_s is not null or tasks_done = 0 or (
-            mean_task_s >= threshold('tasks_too_short.task_s') and polling_share >= threshold('room_to_scale.polling_share')
+            mean_task_s >= threshold('tasks_too_short.task_s')
+            and polling_share >= threshold('room_to_scale.polling_share')
         ) as is_telling,
         -- A sparse log may show no worker in any row, but its counters know of those that were sent away unused.
         tasks_dispatched = 0 and tasks_unfinished > 0 and greatest(workers_released, workers_idled_out) > 0
@@ -29,7 +30,8 @@ select
             ),
             format(
                 '{} joined in {}, yet none of {} was dispatched.',
-                readable_count(workers_joined, 'worker'), readable_duration(wall_s), readable_count(tasks_unfinished, 'task')
+                readable_count(workers_joined, 'worker'), readable_duration(wall_s),
+                readable_count(tasks_unfinished, 'task')
             )
         ),
         -- TaskVine does not report its largest worker, so the average one stands in.

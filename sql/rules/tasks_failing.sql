@@ -1,6 +1,9 @@
 -- A large share of the results are failures.
 with worst_categories as (
-    select run_id, first(category order by tasks_failed desc, category) as category, max(tasks_failed) as category_failures
+    select
+        run_id,
+        first(category order by tasks_failed desc, category) as category,
+        max(tasks_failed) as category_failures
     from categories
     group by run_id
     having count(*) > 1 and category_failures > 0
@@ -30,7 +33,9 @@ select
     ) as evidence,
     concat_ws(
         ' ',
-        case when mean_failure_s < mean_success_s / 2 then 'Failures end early, so look for a crash or a missing input.' end,
+        case when mean_failure_s < mean_success_s / 2 then
+            'Failures end early, so look for a crash or a missing input.'
+        end,
         format(
             'Read the result codes in the transactions log ({}), and cap retries with {}.',
             option_for(system, 'specify_transactions_log', 'vine-logs/transactions'),

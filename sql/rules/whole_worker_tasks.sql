@@ -8,7 +8,8 @@ select
         extent, readable_count(mean_cores / mean_workers, 'core'), readable_count(mean_waiting, 'task')
     ) as evidence,
     format(
-        'Do the tasks use all of those cores? If not, start workers with `--cores 1`, or declare each task''s need with {}.',
+        'Do the tasks use all of those cores? '
+        || 'If not, start workers with `--cores 1`, or declare each task''s need with {}.',
         option_for(system, 'specify_cores', 'set_cores')
     ) as advice
 from run_situations

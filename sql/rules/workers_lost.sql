@@ -19,7 +19,8 @@ select
     concat_ws(
         ' ',
         format('{:,} of {:,} workers were lost', workers_lost, exposed) || coalesce(format(
-            ', and {} ({} of dispatches) never came back', readable_count(lost_attempts, 'attempt'), readable_share(lost_attempt_rate)
+            ', and {} ({} of dispatches) never came back',
+            readable_count(lost_attempts, 'attempt'), readable_share(lost_attempt_rate)
         ), '') || '.',
         format('Another {:,} left for want of work.', nullif(spare, 0)),
         case when workers_departed > workers_lost then format('In all, {:,} left unasked.', workers_departed) end

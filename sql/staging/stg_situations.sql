@@ -12,12 +12,15 @@ spans as not materialized (
         stg_spans.*,
         -- A log gets a row just after a result, when a slot is empty. With short tasks, execute time tells the truth.
         greatest(1, case
-            when 10 * mean_task_s < span_s then quotient(stg_spans.time_workers_execute / 1e6, stg_spans.tasks_on_workers)
+            when 10 * mean_task_s < span_s
+                then quotient(stg_spans.time_workers_execute / 1e6, stg_spans.tasks_on_workers)
         end) as undercount,
         least(span_s, seconds_between(last_quarter_at, ends_at)) / span_s as late_share,
         -- Nothing can be dispatched while the application has control.
-        coalesce(stg_spans.tasks_dispatched > 0 or stg_spans.tasks_done > 0 or stg_spans.time_application > 5e5 * span_s, false)
-            as is_excused,
+        coalesce(
+            stg_spans.tasks_dispatched > 0 or stg_spans.tasks_done > 0 or stg_spans.time_application / 1e6 > span_s / 2,
+            false
+        ) as is_excused,
         -- A log is silent about workers that join and get no task, so its counters overrule its gauges.
         coalesce(stg_spans.workers_joined > 0 and stg_spans.tasks_dispatched = 0, false) as hides_workers
     from stg_spans
@@ -85,7 +88,8 @@ judged as (
                 when placed = 0 and not is_excused then 'nothing_placed'
                 when cores_held < low * cores then 'backlog_idle'
                 -- A record is often written between a result and the dispatch that refills its slot.
-                when cores > 0 and cores_held * if(placed > part_s, 1 + part_s / placed, 1) >= high * cores then 'backlog_full'
+                when cores > 0 and cores_held * if(placed > part_s, 1 + part_s / placed, 1) >= high * cores
+                    then 'backlog_full'
                 else 'backlog'
             end
             when waiting is null then 'other'

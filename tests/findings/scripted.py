@@ -9,7 +9,8 @@ BUCKETS = ("polling", "send", "receive", "status_msgs", "internal", "application
 # Four workers of two cores, all busy, with nothing waiting. Counters are per minute, buckets are shares.
 HEALTHY = {
     "minutes": 30,
-    "workers": 4, "cores_each": 2, "waiting": 0, "placed": 8, "task_cores": 1, "memory": 0.25, "gpus": 0, "gpus_held": 0,
+    "workers": 4, "cores_each": 2, "waiting": 0, "placed": 8, "task_cores": 1,
+    "memory": 0.25, "gpus": 0, "gpus_held": 0,
     "done": 8, "failed": 0, "task_s": 60, "failure_s": 60, "exhausted": 0, "lost": 0, "idled_out": 0, "evicted": 0,
     "send": 0.01, "application": 0.0, "bytes": 1000,
 }  # fmt: skip

@@ -1,6 +1,8 @@
 """Each rule on scripted runs: where it fires, where it must not, and where it cannot tell."""
 
 import json
+import random
+import re
 
 import pytest
 
@@ -185,6 +187,28 @@ def test_hours_lost_are_counted_once(warehouse, name, hours):
 )
 def test_wording(warehouse, name, column, text):
     assert text in findings_of(warehouse, name)[CASES[name][0]][column]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_absurd_numbers_neither_fail_the_build_nor_garble_a_finding(build, tmp_path, seed):
+    chance, runs = random.Random(seed), []
+    for name, (_, _, phases, options) in list(CASES.items()) * 4:
+        records = script(name, *phases, **options)[-chance.choice([1, 10]) :]
+        numbers = [
+            field for field in records[-1] if field.startswith(("tasks", "workers", "cores", "gpus", "time_w", "bytes"))
+        ]
+        odd = {field: chance.choice([None, 0, 1, 2**31, 2**63 - 1]) for field in chance.sample(numbers, 3)}
+        since = chance.choice([0, len(records) // 2])
+        runs.append(records[:since] + [record | odd for record in records[since:]])
+    con = build(save(tmp_path, runs))
+    texts = con.execute("""
+        select unnest([evidence, advice]) from findings
+        union all select verdict from runs
+        union all select summary from run_scaling
+        union all select summary from run_comparisons
+        union all select predicted_s::text from what_if
+    """).fetchall()
+    assert [text for (text,) in texts if not text or re.search(r"\b(inf|nan)\b| -\d", text)] == []
 
 
 def test_a_site_changes_thresholds_and_adds_a_rule(build, tmp_path):

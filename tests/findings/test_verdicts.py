@@ -96,7 +96,8 @@ def test_prediction_is_within_one_task_of_a_simulation(macros, tasks, task_s, ma
 
 def test_a_run_is_compared_with_its_owners_earlier_ones(warehouse):
     rows = warehouse.execute("""
-        select earlier_runs, usual_mean_task_s, summary from run_comparisons join runs using (run_id) order by started_at
+        select earlier_runs, usual_mean_task_s, summary from run_comparisons join runs using (run_id)
+        order by started_at
     """).fetchall()
     assert [row[:2] for row in rows] == [(1, 60), (2, 50)]
     assert "50% of tasks fail, usually 0%; tasks take 3.3 min, usually 50 s" in rows[1][2]
