@@ -1,3 +1,3 @@
 -- Everything known about a run as a whole: the columns of `run_totals` and of `run_verdicts`. One row per run.
 -- materialized: view
-select * from run_totals
+select * from run_totals left join run_verdicts using (run_id)
