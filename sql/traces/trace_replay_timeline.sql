@@ -23,7 +23,8 @@ select
     (sum(memory_mb) over so_far)::double as memory_used_mb,  -- The memory that they hold.
     if(
         containers_waiting > 0, nodes::double * node_memory_mb - memory_used_mb, 0
-    ) as memory_stranded_mb  -- Memory that is free while containers wait, because no job's next one fits its node.
+    ) as memory_stranded_mb,  -- Memory that is free while containers wait, because no job's next one fits its node.
+    nodes::double * node_memory_mb - memory_used_mb - memory_stranded_mb as memory_spare_mb  -- Free, and not wanted.
 from changes
 inner join stg_trace_files using (trace)
 window so_far as (partition by trace order by at_s)

@@ -45,7 +45,10 @@ def test_names_stay_text_and_can_be_hidden(tmp_path, visit, memory):
     def timed(seconds):
         return {"container.start.ms": 0, "container.end.ms": 1000 * seconds, "c.mem": memory, "c.host": "/r/wombat"}
 
-    jobs = job(HOSTILE, timed(1), timed(1), timed(9), queue="=1+1", user="wombat"), job("wombat", task(), queue="wombat")
+    jobs = (
+        job(HOSTILE, timed(1), timed(1), timed(9), queue="=1+1", user="wombat"),
+        job("wombat", task(), queue="wombat"),
+    )
     trace = write(tmp_path / "wombat.json", *jobs)
     page = visit(only_page(build_site(tmp_path, trace)))
     assert HOSTILE in page.locator("main").inner_text()
