@@ -62,13 +62,13 @@ def in_clone(clone, monkeypatch):
         assert main(["ingest"]) == 0
 
 
-@pytest.mark.parametrize("query", blocks("sql"))
+@pytest.mark.parametrize("query", list(blocks("sql")))
 def test_queries(query, in_clone):
     Path("query.sql").write_text(query, encoding="utf-8")
     assert main(["sql", "--file", "query.sql"]) == 0
 
 
-@pytest.mark.parametrize("script", blocks("sh", "bash", "console"))
+@pytest.mark.parametrize("script", list(blocks("sh", "bash", "console")))
 def test_commands(script, in_clone):
     for arguments in commands(script):
         if not {"--help", "--version"} & set(arguments) and can_run(arguments):
@@ -77,7 +77,7 @@ def test_commands(script, in_clone):
         assert f"\n{target}:" in (ROOT / "Makefile").read_text()
 
 
-@pytest.mark.parametrize("text", blocks("toml"))
+@pytest.mark.parametrize("text", list(blocks("toml")))
 def test_settings(text, tmp_path):
     (tmp_path / "queuescope.toml").write_text(text, encoding="utf-8")
     load_thresholds(load_settings(parse(["build", "--config", str(tmp_path / "queuescope.toml")])).thresholds)
