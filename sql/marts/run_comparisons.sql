@@ -6,7 +6,7 @@ with usual as (
         run_id,
         wall_s,
         mean_task_s,
-        failure_rate,
+        not_below_zero(failure_rate) as failure_rate,
         tasks_per_hour,
         mean_concurrency,
         bytes_per_task,
@@ -14,7 +14,7 @@ with usual as (
         last(run_id) over earlier as previous_run_id,  -- The latest of them.
         median(wall_s) over earlier as usual_wall_s,  -- Their median wall_s.
         median(mean_task_s) over earlier as usual_mean_task_s,  -- Their median mean_task_s.
-        median(failure_rate) over earlier as usual_failure_rate,  -- Their median failure_rate.
+        median(not_below_zero(failure_rate)) over earlier as usual_failure_rate,  -- Their median failure_rate.
         median(tasks_per_hour) over earlier as usual_tasks_per_hour,  -- Their median tasks_per_hour.
         median(mean_concurrency) over earlier as usual_mean_concurrency,  -- Their median mean_concurrency.
         median(bytes_per_task) over earlier as usual_bytes_per_task  -- Their median bytes_per_task.
