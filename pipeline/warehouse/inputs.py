@@ -1,6 +1,7 @@
 """What exists before any model runs: views of the Parquet files, the thresholds and the field registry."""
 
 import glob
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,17 +33,19 @@ class Input:
 
 def all_inputs(parts: Mapping[str, list[Path]], thresholds: Mapping[str, float]) -> dict[str, Input]:
     stored = {f"stored_{table}": _stored(table, files) for table, files in parts.items()}
-    return stored | {"thresholds": _thresholds(thresholds)} | registry_macros()
+    return stored | {"thresholds": _thresholds(thresholds)} | generated_macros(thresholds)
 
 
-def registry_macros() -> dict[str, Input]:
-    """`counter_fields()` and `gauge_fields()`, for `columns(...)`, so that no model repeats the registry."""
-    macros = {}
+def generated_macros(thresholds: Mapping[str, float]) -> dict[str, Input]:
+    """`threshold(name)`, and the registry's `counter_fields()` and `gauge_fields()` for use in `columns(...)`."""
+    values = quote_text(json.dumps({name: str(value) for name, value in thresholds.items()}, sort_keys=True))
+    # An unknown name fails in the cast. With error() or a subquery, no alias that uses a threshold could be reused.
+    lookup = f"coalesce(json_extract_string({values}, '/' || wanted), 'There is no threshold named ' || wanted)::double"
+    macros = {"threshold": f"create or replace macro threshold(wanted) as {lookup}"}
     for kind in ("counter", "gauge"):
         names = [f.name for f in FIELDS if f.kind == kind and f.type != "json"]
-        sql = f"create or replace macro {kind}_fields() as {names}"
-        macros[f"{kind}_fields"] = Input(sql, recipe=sql)
-    return macros
+        macros[f"{kind}_fields"] = f"create or replace macro {kind}_fields() as {names}"
+    return {name: Input(sql, recipe=sql) for name, sql in macros.items()}
 
 
 def select_parts(table: str, files: Iterable[Path]) -> str:

@@ -13,7 +13,7 @@ from pipeline.errors import UserError
 from pipeline.settings import Settings
 from pipeline.warehouse.comments import write_comments
 from pipeline.warehouse.graph import Graph, Model, load_graph
-from pipeline.warehouse.inputs import Input, all_inputs, registry_macros
+from pipeline.warehouse.inputs import Input, all_inputs, generated_macros
 from pipeline.warehouse.slices import PartSlices, RunSlices
 from pipeline.warehouse.sql_text import quote_name, quote_text
 from pipeline.warehouse.thresholds import load_thresholds
@@ -79,13 +79,13 @@ def build_models(
 
 def run_model(con: DuckDBPyConnection, name: str) -> None:
     """Create one model, and the macros that it uses, over tables that the caller made. For tests with given rows."""
-    registry = registry_macros()
-    graph = load_graph(given=registry)
+    generated = generated_macros(load_thresholds({}))
+    graph = load_graph(given=generated)
 
     def create(needed: str) -> None:
         for other in graph.reads[needed]:
-            if other in registry:
-                con.execute(registry[other].sql)
+            if other in generated:
+                con.execute(generated[other].sql)
             elif graph.models[other].kind == "macro":
                 create(other)
         _create(con, graph.models[needed])

@@ -33,7 +33,7 @@ select
         entry.tasks_successful, entry.tasks_done, entry.total_tasks_complete
     ) as tasks_succeeded,  -- Attempts that succeeded.
     coalesce(
-        try(entry.tasks_done - entry.tasks_successful), entry.tasks_failed, entry.total_tasks_failed
+        not_below_zero(try(entry.tasks_done - entry.tasks_successful)), entry.tasks_failed, entry.total_tasks_failed
     ) as tasks_failed,  -- Attempts that failed, retried ones included.
     coalesce(entry.tasks_cancelled, entry.total_tasks_cancelled) as tasks_cancelled,
     entry.tasks_waiting as tasks_waiting,

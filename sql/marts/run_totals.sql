@@ -54,7 +54,7 @@ last_full as (
         time_workers_execute_good as good_us,
         tasks_done as done,
         -- Where TaskVine counts successes, its tasks_failed may count a failure twice.
-        coalesce(tasks_done - tasks_successful, tasks_failed) as failed,
+        coalesce(not_below_zero(tasks_done - tasks_successful), tasks_failed) as failed,
         tasks_dispatched as dispatched,
         bytes_sent::double as sent,
         bytes_received::double as received,

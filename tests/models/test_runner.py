@@ -128,6 +128,13 @@ def test_thresholds_are_overlaid_and_checked():
         load_thresholds({name: "5%"})
 
 
+def test_an_alias_that_uses_a_threshold_can_be_reused(settings):
+    name = next(iter(load_thresholds({})))
+    (settings.models / "a.sql").write_text(f"select threshold('{name}') as bar, bar * 2 from runs")
+    ingest(dataclasses.replace(settings, thresholds={name: 0.25}))
+    assert ask(settings, "from a") == [(0.25, 0.5)]
+
+
 def test_a_build_redoes_only_what_follows_from_a_change(settings):
     name = next(iter(load_thresholds({})))
     (settings.models / "per_run.sql").write_text("select run_id, uuid() from changed_runs")
