@@ -19,7 +19,7 @@ def test_verdicts_follow_the_targets():
 
 
 def test_memory_counts_child_processes_and_a_failure_is_no_measurement():
-    hog = [sys.executable, "-c", "data = b'x' * 300_000_000"]
+    hog = [sys.executable, "-c", "import time; data = b'x' * 300_000_000; time.sleep(1)"]
     assert measure([sys.executable, "-c", f"import subprocess; subprocess.run({hog})"]).peak_bytes > 300e6
     with pytest.raises(Unmeasured, match="exit 1. no room"):
         measure([sys.executable, "-c", "raise SystemExit('no room')"])
