@@ -17,8 +17,3 @@ class UserError(Exception):
     """Its message is one clear line, and is shown in place of a traceback."""
 
     exit_code = ExitCode.ERROR
-
-
-def is_interrupt(error: BaseException) -> bool:
-    """Ctrl-C. During a query, DuckDB turns it into a RuntimeError."""
-    return isinstance(error, KeyboardInterrupt) or str(error) == "Query interrupted"

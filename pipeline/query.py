@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import duckdb
@@ -27,6 +28,17 @@ def open_session(settings: Settings) -> duckdb.DuckDBPyConnection:
 
 def run_query(con: duckdb.DuckDBPyConnection, query: str, format: str, output: Path | None = None) -> None:
     """Run every statement of `query`, and write the result of the last."""
+    # DuckDB does not notice Ctrl-C while the calling thread is busy in a long scan, so that must be another thread.
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(_run_query, con, query, format, output)
+        try:
+            running.result()
+        finally:
+            while not wait([running], timeout=0.05).done:
+                con.interrupt()
+
+
+def _run_query(con: duckdb.DuckDBPyConnection, query: str, format: str, output: Path | None) -> None:
     try:
         relation = con.sql(without_semicolon(query))
         if relation is not None:

@@ -7,7 +7,7 @@ import os
 import sys
 
 from pipeline import __version__
-from pipeline.errors import ExitCode, UserError, is_interrupt
+from pipeline.errors import ExitCode, UserError
 
 COMMANDS = {
     "build": "ingest, then report",
@@ -43,7 +43,7 @@ def main(argv: list[str] | None = None) -> int:
         say(f"queuescope: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
         return ExitCode.ERROR
     except (KeyboardInterrupt, RuntimeError) as error:
-        if not is_interrupt(error):
+        if isinstance(error, RuntimeError) and str(error) != "Query interrupted":  # DuckDB's word for Ctrl-C.
             raise
         say("queuescope: Interrupted.")
         return ExitCode.INTERRUPTED

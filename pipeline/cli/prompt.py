@@ -4,7 +4,7 @@ import readline
 
 import duckdb
 
-from pipeline.errors import UserError, is_interrupt
+from pipeline.errors import UserError
 from pipeline.query import run_query, without_semicolon
 from pipeline.terminal import say
 
@@ -28,9 +28,7 @@ def converse(con: duckdb.DuckDBPyConnection, format: str) -> None:
             run_query(con, _expand(entry), format)
         except UserError as error:
             say(str(error))
-        except (KeyboardInterrupt, RuntimeError) as error:
-            if not is_interrupt(error):
-                raise
+        except KeyboardInterrupt:
             say("")
         except EOFError:
             say("")

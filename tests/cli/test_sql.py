@@ -1,4 +1,3 @@
-import contextlib
 import csv
 import functools
 import io
@@ -122,10 +121,7 @@ def test_ctrl_c_stops_a_query(command, tmp_path):
     process = subprocess.Popen([*command, query], cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=heed)
     try:
         eventually((tmp_path / "started.csv").exists)
-        for _ in range(6):  # DuckDB can miss a signal that falls between two statements.
-            process.send_signal(signal.SIGINT)
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(5)
+        process.send_signal(signal.SIGINT)
         assert (process.communicate(timeout=60)[1], process.returncode) == (b"queuescope: Interrupted.\n", 130)
     finally:
         process.kill()
