@@ -30,7 +30,8 @@ def read(text: str) -> Trace:
     origin_ms = jobs.select(pl.col("submit_ms").min()).item() or tasks.select(pl.col("start_ms").min()).item()
     jobs = jobs.with_columns(pl.col("submit_ms", "end_ms") - (origin_ms or 0))
     tasks = tasks.with_columns(pl.col("start_ms", "end_ms") - (origin_ms or 0))
-    return Trace("rumen", jobs, tasks, faults, max(tasks["host"].drop_nulls().n_unique(), 1), origin_ms)
+    nodes = tasks["host"].str.extract("([^/]+)$").drop_nulls().n_unique()  # A host is named with or without its rack.
+    return Trace("rumen", jobs, tasks, faults, max(nodes, 1), origin_ms)
 
 
 def _jobs(text: str, faults: list[Fault]) -> Iterator[Job]:
@@ -69,7 +70,7 @@ def _frames(chunk: list[Job]) -> tuple[pl.DataFrame, pl.DataFrame]:
         _known("start_ms"),
         _known("end_ms"),
         pl.col("type").str.to_lowercase(),
-        pl.col("host").replace("", None),
+        pl.col("host").str.replace_all(r"\.", ".", literal=True).replace("", None),
         duration_ms=pl.when(duration >= 0).then(duration),
         phase=pl.when(duration > 0).then("phase"),
         count=pl.col("attempt").clip(0, 1),

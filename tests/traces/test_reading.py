@@ -110,8 +110,10 @@ def test_half_a_surrogate_pair_in_a_name():
 
 
 def test_rumen_keeps_every_attempt():
+    hosts = {"KILLED": r"h\.example", "SUCCESS": "/rack/h.example"}
+
     def attempt(start, end, result):
-        return {"startTime": start, "finishTime": end, "result": result, "hostName": "h"}
+        return {"startTime": start, "finishTime": end, "result": result, "hostName": hosts[result]}
 
     recorded = {
         "jobID": "j",
@@ -132,6 +134,7 @@ def test_rumen_keeps_every_attempt():
         ("reduce", 1, 1, 2, 500, 100, 1024),
         ("setup", 1, 1, None, 10, 10, 1024),
     ]
+    assert trace.nodes == 1
     assert trace.faults == [(1, "job k skipped: mapTasks is not a list of objects")]
 
 

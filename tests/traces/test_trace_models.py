@@ -155,3 +155,16 @@ def test_public_traces_give_their_totals(build, public):
     assert rows(con, "select bool_and(makespan_s >= lower_bound_s), count(makespan_s) from trace_replays") == [
         (True, 11)
     ]
+
+
+def test_absurd_values_fail_no_model(build, tmp_path):
+    top = 10**14
+    huge = {"c.dur": 10**11, "c.mem": top, "c.cores": top, "container.start.ms": -top, "container.end.ms": top}
+    write(tmp_path / "sizes", {"num.nodes": top}, job("a", *[huge | {"c.nr": 10**12}] * 50, start=top, end_ms=-top))
+    write(tmp_path / "nodes", {"num.nodes": top, "num.racks": -1}, job("a", task(10**8, count=99), start=top))
+    write(tmp_path / "copies", job("a", task(), count=10**12), job("b", task(), start="b"))
+    write(tmp_path / "rumen", {"jobID": None, "submitTime": top, "mapTasks": [{"attempts": [{"finishTime": 1}]}]})
+    con = build(tmp_path)
+    assert rows(con, "select count(*) from traces") == [(4,)]
+    for query in (*(ROOT / "sql/traces").glob("*.sql"), *(ROOT / "sql/report").glob("trace*/**/*.sql")):
+        con.execute(f"select max(hash(columns(*))) from (\n{query.read_text()}\n)").fetchall()

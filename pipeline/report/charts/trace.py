@@ -20,12 +20,13 @@ def _stacked_memory(rows: alt.Chart, colours: alt.Color) -> alt.LayerChart:
     """Rows of `series`, `place` and `value` for each step."""
     marks = (
         toggled(rows, "series")
-        .transform_stack(stack="value", groupby=["step_at"], sort=[alt.SortField("place")], as_=["low", "high"])
+        .transform_calculate(gigabytes="datum.value / 1024")  # So that the ticks fall on round numbers.
+        .transform_stack(stack="gigabytes", groupby=["step_at"], sort=[alt.SortField("place")], as_=["low", "high"])
         .mark_rect(clip=True, aria=False, strokeWidth=0)
         .encode(
             x=_elapsed("step_at", is_zoomed=True),
             x2="step_end_at",
-            y=alt.Y("low:Q", axis=axis("Memory", "memory", minExtent=52)),
+            y=alt.Y("low:Q", axis=axis("Memory (GB)", minExtent=52)),
             y2="high",
             color=colours,
             tooltip=[tip("series", "Of"), tip("value", "Memory", "memory"), *_PERIOD],
@@ -50,7 +51,7 @@ def _replay_containers() -> alt.LayerChart:
         .mark_line(clip=True, strokeWidth=1.5)
         .encode(
             x=_elapsed("edge", is_zoomed=True),
-            y=alt.Y("value:Q", axis=axis("Containers", minExtent=52)),
+            y=alt.Y("value:Q", axis=axis("Containers", minExtent=52, tickMinStep=1)),
             color=colour("series", list(means.values())),
             detail="column:N",
             strokeDash=alt.when(f"datum.place >= {len(means)}").then(alt.value([2, 3])).otherwise(alt.value([1, 0])),
@@ -104,23 +105,30 @@ def _demand(split: str, column: str) -> alt.LayerChart:
     return _stacked_memory(rows, colours)
 
 
-def _distribution(measure: str, title: str, unit: str, of: str) -> alt.Chart:
-    """The share of containers or jobs at or below each value. The scale is logarithmic, yet has room for 0."""
-    return (
+def _distribution(measure: str, title: str, unit: str, of: str) -> alt.LayerChart:
+    """A labelled bar for each class, named by the smallest and largest value in it."""
+    room_for_figures = alt.Scale(range=[0, alt.ExprRef("width - 50")])
+    rows = (
         chart("distributions")
         .transform_filter(f"datum.measure == '{measure}'")
-        .mark_line(interpolate="step-after", color=BLUE, strokeWidth=1.5, point=alt.OverlayMarkDef(size=24, color=BLUE))
+        .transform_calculate(low=f"readable(datum.smallest, '{unit}')", high=f"readable(datum.largest, '{unit}')")
+        .transform_calculate(span="datum.low == datum.high ? datum.low : datum.low + ' to ' + datum.high")
+        # Two classes can round to the same name.
+        .transform_aggregate(frequency="sum(frequency)", share_up_to="max(share_up_to)", groupby=["span"])
         .encode(
-            x=alt.X("value:Q", axis=axis(title, unit), scale=alt.Scale(type="symlog", zero=True)),
-            y=alt.Y("share_up_to:Q", axis=axis(f"Share of {of}", "percent"), scale=alt.Scale(domain=[0, 1])),
-            tooltip=[tip("value", title, unit), tip("share_up_to", f"Share of {of} up to it", "percent")],
+            x=alt.X("frequency:Q", axis=axis(of, "count", tickCount=4, tickMinStep=1), scale=room_for_figures),
+            y=alt.Y("span:N", sort=alt.EncodingSortField("share_up_to", op="max"), title=None),
         )
-        .properties(height=140)
     )
+    tips = [tip("span", title), tip("frequency", of, "count"), tip("share_up_to", "Share up to here", "percent")]
+    figures = rows.mark_text(align="left", dx=4).encode(
+        text=alt.Text("frequency:Q", format="count", formatType="readable")
+    )
+    return alt.LayerChart(layer=[rows.mark_bar(color=BLUE).encode(tooltip=tips), figures], height=alt.Step(22))
 
 
 def _arrivals() -> alt.Chart:
-    return (
+    marks: alt.Chart = (
         chart("arrivals")
         .mark_line(interpolate="step-after", color=BLUE, strokeWidth=1.5, point=alt.OverlayMarkDef(size=12, color=BLUE))
         .encode(
@@ -128,8 +136,8 @@ def _arrivals() -> alt.Chart:
             y=alt.Y("jobs_so_far:Q", axis=axis("Jobs submitted", "count", tickMinStep=1)),
             tooltip=[tip("at_ms", "At", "elapsed"), tip("jobs_so_far", "Jobs so far", "count")],
         )
-        .properties(height=140)
     )
+    return marks.properties(height=140)
 
 
 CHARTS: dict[str, alt.TopLevelMixin] = {
@@ -138,10 +146,10 @@ CHARTS: dict[str, alt.TopLevelMixin] = {
     "replayed_jobs": _replayed_jobs(),
     "demand_by_job": _demand("job", "job_id"),
     "demand_by_queue": _demand("queue", "queue"),
-    "container_sizes": _distribution("memory_mb", "Memory of a container", "memory", "containers"),
-    "container_durations": _distribution("duration_s", "Run time of a container", "duration", "containers"),
-    "job_sizes": _distribution("job_containers", "Containers in a job", "number", "jobs"),
-    "ideal_job_times": _distribution("ideal_s", "Longest map plus longest reduce", "duration", "jobs"),
-    "recorded_waits": _distribution("recorded_wait_s", "From submission to first container", "duration", "jobs"),
+    "container_sizes": _distribution("memory_mb", "Memory of a container", "memory", "Containers"),
+    "container_durations": _distribution("duration_s", "Run time of a container", "duration", "Containers"),
+    "job_sizes": _distribution("job_containers", "Containers in a job", "count", "Jobs"),
+    "ideal_job_times": _distribution("ideal_s", "Longest map plus longest reduce", "duration", "Jobs"),
+    "recorded_waits": _distribution("recorded_wait_s", "From submission to first container", "duration", "Jobs"),
     "arrivals": _arrivals(),
 }

@@ -1,5 +1,6 @@
 -- The 10 tasks of each trace that overran their peers most.
-select trace_id, job_id, type = 'reduce' as is_reduce, host, duration_s, usual_s, times_usual,
+select
+    trace_id, job_id, type = 'reduce' as is_reduce, parse_filename(host) as host, duration_s, usual_s, times_usual,
     count(*) over (partition by trace_id) as in_all
 from trace_stragglers
 inner join traces using (trace)

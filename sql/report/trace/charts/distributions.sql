@@ -1,9 +1,22 @@
--- Each distribution in at most 100 points, its smallest and largest value among them.
+-- Each distribution in about ten classes, whose bounds double, or grow faster if the values spread widely.
 -- follows from: traces
-select trace_id, measure, value, share_up_to
-from trace_distributions
+with classed as (
+    select
+        *,
+        ceil(log2(nullif(value, 0))) as doublings,
+        ceil((max(doublings) over whole - min(doublings) over whole + 1) / 10) as class_width
+    from trace_distributions
+    where scope = 'trace'
+    window whole as (partition by trace, measure)
+)
+
+select
+    trace_id,
+    measure,
+    min(value) as smallest,
+    max(value) as largest,
+    sum(frequency)::bigint as frequency,
+    max(share_up_to) as share_up_to
+from classed
 inner join traces using (trace)
-where scope = 'trace'
-qualify
-    value = min(value) over (partition by trace, measure)
-    or value = max(value) over (partition by trace, measure, ceil(99 * share_up_to))
+group by trace_id, measure, ceil(doublings / class_width)
