@@ -4,6 +4,7 @@ Changed files are drafted aside, so a full disk stops a build before the site is
 place in the order drafted, link targets first, and only then are the files that nothing links any more removed.
 """
 
+import hashlib
 import json
 import os
 import re
@@ -12,7 +13,6 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from pipeline.errors import UserError
-from pipeline.report.files import digest
 
 MANIFEST = ".queuescope-site.json"
 
@@ -68,12 +68,13 @@ class SiteFolder:
             raise ValueError(f"{name!r} is not a name for a page")
         if name in self._on_disk and name not in self._old:
             raise UserError(f"queuescope did not write {self._path / name}. Move it away, or choose another --site.")
-        self._new[name] = _Entry(inputs, digest(text))
+        content = text.encode()
+        self._new[name] = _Entry(inputs, hashlib.sha256(content).hexdigest()[:16])
         if self._new[name].content != self._old.get(name, _Entry()).content:
             if not self._drafted:
                 self._draft.mkdir()
             with open(f"{self._draft}/{len(self._drafted)}", "wb") as file:
-                file.write(text.encode())
+                file.write(content)
             self._drafted.append(name)
 
     def publish(self, fingerprint: str) -> None:

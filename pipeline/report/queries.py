@@ -1,5 +1,6 @@
 """Run the queries in sql/report/: rows for a template, or JSON for a page's script, whole or split by page."""
 
+import functools
 import itertools
 import json
 import re
@@ -33,8 +34,11 @@ class Query:
         # A costly query may name the table that decides its rows, to be watched for changes in its place.
         self.watched = found[1] if (found := re.search(r"^-- follows from: (\w+)$", text, re.M)) else self.source
         self._con, self._mask, self._key = con, mask, key
-        relation = con.sql(f"from {self.source}")
-        self._types = dict(zip(relation.columns, map(str, relation.types), strict=True))
+
+    @functools.cached_property
+    def _types(self) -> dict[str, str]:
+        relation = self._con.sql(f"from {self.source}")
+        return dict(zip(relation.columns, map(str, relation.types), strict=True))
 
     def rows(self, pages: Sequence[str]) -> Iterator[list[Any]]:
         """For each of these pages, its rows as named tuples, in the query's own order."""
@@ -88,6 +92,8 @@ class PageQueries:
     def versions(self) -> list[tuple[str, str, int]]:
         """Each page's key, its public name, and a checksum of all its rows, far cheaper than making the page."""
         assert self._key
+        if not self._con.execute(f"select 1 from {self._text[self._name].source} limit 1").fetchall():
+            return []
         checksums = " union all ".join(
             f"select {self._key}, {query is self._text[self._name]} as is_page, sum(hash({number}, found)) as checksum"
             f" from {query.watched} as found group by all"

@@ -1,10 +1,14 @@
 """Which pages the site has, and how each is filled from its queries."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import duckdb
 import jinja2
+from markupsafe import Markup
 
 from pipeline.errors import UserError
 from pipeline.report import readable
@@ -51,13 +55,12 @@ class Site:
         for asset in self._assets:
             folder.put(asset.name, asset.text)
         recipe = digest(recipe, self._is_samples, *(asset.name for asset in self._assets))
-        for kind, key in _PAGES_BY_KEY.items():
-            self._draft_changed_pages(folder, kind, key, recipe, progress)
+        with ThreadPoolExecutor(1) as beside:
+            contexts = beside.map(self._context, _SINGLE_PAGES)
+            for kind, key in _PAGES_BY_KEY.items():
+                self._draft_changed_pages(folder, kind, key, recipe, progress)
         templates = self._templates(root="")
-        for page in _SINGLE_PAGES:
-            [context] = PageQueries(self._con, page, self._mask).contexts()
-            if page == "dictionary":
-                context["tables"] = read_dictionary(self._con)
+        for page, context in zip(_SINGLE_PAGES, contexts, strict=True):
             text = templates.get_template(f"{page}.html").render(context, page=page)
             folder.put("index.html" if page == "overview" else f"{page}.html", text)
 
@@ -72,6 +75,11 @@ class Site:
         [context] = PageQueries(self._con, "run", self._mask, "run_id").contexts(matches)
         template = self._templates(root="", is_standalone=True).get_template("run.html")
         return template.render(context, page="run", tables=read_dictionary(self._con))
+
+    def _context(self, page: str) -> dict[str, Any]:
+        with self._con.cursor() as con:
+            [context] = PageQueries(con, page, self._mask).contexts()
+            return context | {"tables": read_dictionary(con)} if page == "dictionary" else context
 
     def _draft_changed_pages(
         self, folder: SiteFolder, kind: str, key: str, recipe: str, progress: Callable[[str, int, int], None]
@@ -95,7 +103,11 @@ class Site:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        templates.filters.update(readable.FILTERS)
+        # A filter, because Jinja applies it to constants just once. A standalone page holds its own dictionary.
+        link = Markup('<a class="term" href="{}#{}">{}</a>')
+        dictionary = "" if is_standalone else f"{root}dictionary.html"
+        term = functools.cache(lambda label, column: link.format(dictionary, column, label))
+        templates.filters.update(readable.FILTERS, term=term)
         templates.globals.update(root=root, is_standalone=is_standalone, assets=self._assets)
         templates.globals.update(is_samples=self._is_samples, is_anonymized=self._is_anonymized)
         return templates

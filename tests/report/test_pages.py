@@ -2,6 +2,7 @@
 
 import html
 import json
+import random
 import re
 from urllib.parse import urldefrag
 
@@ -11,7 +12,7 @@ from pipeline.errors import UserError
 from pipeline.report import write_run_page
 from pipeline.warehouse.connect import open_warehouse
 from tests.conftest import ROOT
-from tests.report.sites import build_site, download, download_csv, run_id, run_page
+from tests.report.sites import build_site, download, download_csv, failing_manager, run_id, run_page, write_poll
 
 TRUTH = [json.loads(line) for line in (ROOT / "tests/data/recording-truth.jsonl").read_text().splitlines()]
 
@@ -23,7 +24,7 @@ EMPTY_CHARTS = """() => [...document.querySelectorAll("figure[data-chart]")].fil
 
 
 def ticks(page, chart):
-    return page.locator(f"[data-chart={chart}] [aria-label^='X-axis'] .role-axis-label text").all_text_contents()
+    return set(page.locator(f"[data-chart={chart}] [aria-label^='X-axis'] .role-axis-label text").all_text_contents())
 
 
 def projects(page):
@@ -81,6 +82,28 @@ def test_a_lean_run_says_what_is_unknown(tmp_path, visit):
     assert "lean records" in page.locator(".notice").inner_text()
     assert page.locator(".figures div", has_text="Failure rate").locator("dd").inner_text() == "\N{EN DASH}"
     assert page.evaluate(EMPTY_CHARTS) == []
+
+
+def test_absurd_and_missing_values_still_give_a_site(tmp_path, visit):
+    chance = random.Random(1)
+    manager = failing_manager()
+    figures = [
+        name for name in manager if re.match("tasks|workers|time_(?!when)|bytes|cores|memory|disk|capacity", name)
+    ]
+    huge = [{"category": name, "tasks_done": 2**63 - 1, "tasks_failed": 2**63 - 1} for name in ("a", "")]
+    records = [
+        manager
+        | {name: chance.choice([None, 0, 1, manager[name], 2**63 - 1]) for name in figures}
+        | {"port": port, "lastheardfrom": manager["lastheardfrom"] + 60 * minute, "categories": huge}
+        | {name: chance.choice([None, "", "x" * 500]) for name in ("project", "owner", "name", "version")}
+        for port in range(1, 41)
+        for minute in range(1 + port % 4)
+    ]
+    write_poll(tmp_path / "raw/poll.json", *records)
+    site = build_site(tmp_path, tmp_path / "raw").site
+    assert len(list(site.glob("runs/*"))) == 40
+    for name in ("index", "runs", "usage"):
+        assert visit(site / f"{name}.html").evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_runs_are_searched_filtered_and_sorted(sample, visit):

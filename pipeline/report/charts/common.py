@@ -43,6 +43,14 @@ def axis(title: str | None, unit: str = "number", tickCount: Any = 5, **options:
     return alt.Axis(title=title, format=unit, formatType="readable", tickCount=tickCount, **options)
 
 
+def log_time_axis(title: str) -> alt.Axis:
+    seconds = [0.001, 0.01, 0.1, 1, 10, 30, 120, 600, 1800]
+    hours = [2, 6, 24, *(24 * days for days in (3, 10, 30, 100, 300, 1000, 10000))]
+    return axis(
+        f"{title} (log scale)", "duration", 30, labelFlush=True, values=seconds + [3600 * hour for hour in hours]
+    )
+
+
 def tip(column: str, title: str, unit: str = "text") -> alt.Tooltip:
     return alt.Tooltip(field=column, type="nominal", title=title, format=unit, formatType="readable")
 

@@ -2,11 +2,10 @@
 
 import altair as alt
 
-from pipeline.report.charts.common import axis, chart, colour, tip, toggled
+from pipeline.report.charts.common import chart, colour, log_time_axis, tip, toggled
 from pipeline.report.charts.shapes import levels
 
 _VERDICTS = ["Critical", "Warning", "Note", "No finding"]
-_ROUND_TIMES = [0.001, 0.1, 1, 10, 120, 1200, *(3600 * hours for hours in (4, 48, 480, 4800, 48000, 480000))]
 
 
 def _polling_against_execute() -> alt.Chart:
@@ -20,8 +19,8 @@ def _polling_against_execute() -> alt.Chart:
         )
         .mark_point(filled=True, opacity=0.75, size=55, aria=False)
         .encode(
-            x=alt.X("execute_s:Q", scale=log, axis=axis("Execute time (log scale)", "duration", values=_ROUND_TIMES)),
-            y=alt.Y("polling_s:Q", scale=log, axis=axis("Polling time (log scale)", "duration", values=_ROUND_TIMES)),
+            x=alt.X("execute_s:Q", scale=log, axis=log_time_axis("Execute time")),
+            y=alt.Y("polling_s:Q", scale=log, axis=log_time_axis("Polling time")),
             color=colour("outcome", _VERDICTS),
             shape=alt.Shape("outcome:N", scale=shapes, title=None),
             href="link:N",

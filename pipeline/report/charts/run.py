@@ -2,7 +2,7 @@
 
 import altair as alt
 
-from pipeline.report.charts.common import COLOURS, axis, chart, colour, tip, toggled
+from pipeline.report.charts.common import COLOURS, axis, chart, colour, log_time_axis, tip, toggled
 from pipeline.report.charts.shapes import Series, bars, levels, shares, totals
 
 _BUCKETS = {
@@ -52,23 +52,26 @@ def _resource(name: str) -> Series:
 
 
 def _what_if() -> alt.LayerChart:
-    log = alt.Scale(type="log", nice=False, padding=12)
+    log = alt.Scale(type="log", nice=False, padding=24)
     points = chart("what_if").encode(
         x=alt.X("concurrency:Q", scale=log, axis=axis("Tasks at once (log scale)", values=[1, 10, 100, 1000, 10000])),
-        y=alt.Y("predicted_s:Q", scale=log, axis=axis("Predicted time (log scale)", "duration", values=_ROUND_TIMES)),
-        color=colour("series", ["Predicted", "This run"]),
+        y=alt.Y("predicted_s:Q", scale=log, axis=log_time_axis("Predicted time")),
         tooltip=[tip("concurrency", "Tasks at once", "number"), tip("predicted_s", "Predicted time", "duration")],
     )
     line = points.mark_line().encode(color=alt.value(COLOURS["Predicted"]))
     dots = (
         points.transform_calculate(series="datum.is_own ? 'This run' : 'Predicted'")
         .mark_circle(opacity=1)
+        .encode(color=colour("series", ["Predicted", "This run"]))
         .encode(size=alt.when("datum.is_own").then(alt.value(150)).otherwise(alt.value(36)))
     )
-    return alt.LayerChart(layer=[line, toggled(dots, "series")], height=200)
+    landmarks = (
+        points.transform_filter("datum.is_own || datum.concurrency == 1 || datum.concurrency == 1000")
+        .mark_text(dy=-13, dx=6)
+        .encode(text=alt.Text("predicted_s:Q", format="duration", formatType="readable"))
+    )
+    return alt.LayerChart(layer=[line, toggled(dots, "series"), landmarks], height=200)
 
-
-_ROUND_TIMES = [0.01, 0.1, 1, 3, 10, 30, 120, 600, 1800, *(3600 * h for h in (2, 6, 24, 72, 240, 720, 2400, 24000))]
 
 CHARTS: dict[str, alt.TopLevelMixin] = {
     "tasks": levels(

@@ -118,25 +118,15 @@ def stacked_rows(dataset: str, label: str, series: Series, title: str, unit: str
     return marks.properties(height=alt.Step(22))
 
 
-def stacked_periods(
-    dataset: str, period: Literal["day", "month"], series: Series, title: str, unit: str = "number"
-) -> alt.Chart:
-    """One stacked column for each day or month."""
-    x = alt.X(
-        field=period,
-        type="temporal",
-        timeUnit="utcyearmonthdate" if period == "day" else "utcyearmonth",
-        bandPosition=0.5,
-        scale=alt.Scale(type="utc"),
-        axis=alt.Axis(
-            title=f"{period.capitalize()} (UTC)",
-            labelExpr=f"readable(datum.value, '{period}')",
-            tickCount=alt.ExprRef("width / 110"),
-            labelSeparation=12,
-        ),
-    )
-    marks = _stack(dataset, series, unit, tip(period, period.capitalize(), period))
-    return marks.encode(x=x, y=alt.Y("value:Q", axis=axis(title, unit))).properties(height=190)
+def stacked_months(dataset: str, series: Series, title: str, unit: str = "number") -> alt.Chart:
+    """One stacked column for each month."""
+    marks = _stack(dataset, series, unit, tip("month", "Month", "month"))
+    return marks.encode(x=periods("month"), y=alt.Y("value:Q", axis=axis(title, unit))).properties(height=190)
+
+
+def periods(period: Literal["day", "month"]) -> alt.X:
+    labels = axis(f"{period.capitalize()} (UTC)", period, labelAngle=0, labelOverlap=True, ticks=False, labelPadding=6)
+    return alt.X(field=period, type="ordinal", axis=labels)
 
 
 def _stack(dataset: str, series: Series, unit: str, heading: alt.Tooltip) -> alt.Chart:

@@ -1,7 +1,13 @@
 // Draws each figure from its shared spec and this page's rows, in the reader's theme and at the width available.
 
-const [ERRORS, WARNINGS] = [1, 2];
-const EMBEDDING = { mode: "vega-lite", renderer: "svg", actions: false, expressionFunctions: { readable, roundTicks } };
+const EMBEDDING = {
+  mode: "vega-lite",
+  renderer: "svg",
+  actions: false,
+  expressionFunctions: { readable, roundTicks },
+  // Set after compiling, because Vega-Lite warns about any fit when a height is in steps.
+  patch: (spec) => ({ ...spec, autosize: { type: "fit-x", contains: "padding" } }),
+};
 
 function theme(width) {
   const style = getComputedStyle(document.body);
@@ -16,7 +22,7 @@ function theme(width) {
     axis: { ...guide, gridColor: line, domainColor: line, tickColor: line, labelSeparation: 6 },
     axisTemporal: { grid: false },
     axisY: { domain: false, ticks: false, labelPadding: 6 },
-    legend: { ...guide, labelColor: ink, labelFontSize: 12, orient: "top", offset: 8, columns: Math.floor(width / 125) },
+    legend: { ...guide, labelColor: ink, labelFontSize: 12, orient: "top", offset: 8, columns: Math.floor(width / 115) },
   };
 }
 
@@ -41,28 +47,27 @@ class Chart {
     const { columns } = DATASETS[this.dataset];
     const series = gather(this.spec, "fold").flat();
     const fields = gather(this.spec, "field");
-    const isKnown = (column) => rows.some((row) => row[column] !== null);
+    const isBlank = (column) => !rows.some((row) => row[column]);
     this.columns = series.length ? columns.filter((name) => series.includes(name) || fields.includes(name)) : columns;
-    this.isEmpty = !rows.length || (series.length > 0 && !series.some((column) => rows.some((row) => row[column])));
-    this.dropFromLegend(series.map((column) => !isKnown(column)));
+    this.isEmpty = !rows.length || (series.length > 0 && series.every(isBlank));
+    this.leaveOut(series.map(isBlank));
   }
 
-  dropFromLegend(isUnknown) {
-    for (const { field, scale } of gather(this.spec, "color")) {
-      if (field !== "series" || !scale?.domain) continue;
-      for (const part of ["domain", "range"]) scale[part] = scale[part].filter((_, place) => !isUnknown[place]);
+  // Series that are zero or unknown throughout would only crowd the legend and cover each other.
+  leaveOut(isBlank) {
+    const colours = gather(this.spec, "color").find(({ field, legend }) => field === "series" && legend !== null);
+    if (!colours?.scale?.domain) return;
+    for (const list of [colours.scale.domain, colours.scale.range, ...gather(this.spec, "fold")]) {
+      list.splice(0, list.length, ...list.filter((_, place) => !isBlank[place]));
     }
   }
 
   async draw() {
     const width = this.plot.clientWidth;
     const datasets = Object.fromEntries(this.sources.map((name) => [name, records(name)]));
-    const sizing = { width, padding: 4, autosize: { type: "fit-x", contains: "padding" } };
-    const spec = { ...this.spec, ...sizing, datasets, config: theme(width), description: this.title };
+    const spec = { ...this.spec, width, padding: 4, datasets, config: theme(width), description: this.title };
     this.view?.finalize();
-    // Vega-Lite warns about "fit-y" whenever a height is in steps, although we ask only for "fit-x".
-    const logLevel = spec.height?.step ? ERRORS : WARNINGS;
-    ({ view: this.view } = await vegaEmbed(this.plot, spec, { ...EMBEDDING, logLevel }));
+    ({ view: this.view } = await vegaEmbed(this.plot, spec, EMBEDDING));
     await this.zoom?.apply(this);
     this.figure.dataset.drawn = width;
   }

@@ -1,6 +1,6 @@
-// The list of runs: filtered and sorted in memory, and shown a hundred at a time. The address keeps the filters.
+// The list of runs: filtered and sorted in memory, and shown fifty at a time. The address keeps the filters.
 
-const PAGE_SIZE = 100;
+const PAGE_SIZE = 50;
 
 function runRow(run) {
   const cell = (className, ...content) => element("td", { className }, ...content);
@@ -10,8 +10,8 @@ function runRow(run) {
   return element(
     "tr",
     {},
-    cell("", element("a", { href: `runs/${run.run_id}.html` }, run.project || run.run_id), small(readable(run.system, "system"))),
-    cell("", readable(run.owner, "text"), small(run.host ?? "")),
+    cell("name", element("a", { href: `runs/${run.run_id}.html` }, run.project || run.run_id), small(readable(run.system, "system"))),
+    cell("", readable(run.owner, "text")),
     cell("tight", readable(run.started_at, "time"), small(readable(run.state, "words"))),
     figure("wall_s", "duration"),
     figure("tasks_done", "count"),

@@ -4,7 +4,7 @@ select
     run_id, step_at, step_end_at,
     round(columns('^(tasks_(waiting|on_workers|running|with_results|per_hour)|workers_(connected|idle|busy))$'), 2),
     round(columns('^((cores|gpus)_(total|inuse)|capacity_(tasks|weighted))$'), 2),
-    columns('^((memory|disk)_(total|inuse)|inuse_cache|bytes_(sent|received)_per_task)$')::bigint,
+    round(columns('^((memory|disk)_(total|inuse)|inuse_cache|bytes_(sent|received)_per_task)$')),
     columns('^peak_'),
     round(columns('^((polling|send|receive|status|internal|application)_share|failure_rate)$'), 4),
     round(columns('^(polling|send|receive|status|internal|application|execute|execute_good)_s_so_far$'), 2),
