@@ -9,6 +9,8 @@ import polars as pl
 # Stored tables by name. Each frame has a `doc` column, an index into `Batch.names`.
 Tables = dict[str, pl.DataFrame]
 
+_text = pl.col("text")
+
 
 @dataclass
 class Batch:
@@ -18,21 +20,37 @@ class Batch:
     memory: dict[str, Any] = field(default_factory=dict)
     # Path and archive member of each document.
     names: list[tuple[str, str | None]] = field(default_factory=list)
-    # The document, the number of the first line and the text of each piece.
-    pieces: list[tuple[int, int, str]] = field(default_factory=list)
+    # The document and the text of each piece.
+    pieces: list[tuple[int, str]] = field(default_factory=list)
     # Whether the last document goes on in the next batch, as its document 0.
     unfinished: bool = False
+    # Where document 0 takes up, if it is such a document.
+    first_line: int = 1
     size: int = 0
+
+    def last_line(self) -> int:
+        """The number of the last line of the last document."""
+        doc = len(self.names) - 1
+        lines = sum(text.count("\n") + 1 for each, text in self.pieces if each == doc)
+        return lines + (self.first_line - 1 if doc == 0 else 0)
+
+    def _numbered(self, split: pl.Expr, count: pl.Expr) -> pl.DataFrame:
+        docs, texts = zip(*self.pieces, strict=True)
+        pieces = pl.DataFrame([docs, texts], {"doc": pl.UInt32, "text": pl.String}, orient="col").with_columns(split)
+        doc, before = pl.col("doc"), pl.col("before")
+        start = pl.when(doc == 0).then(self.first_line).otherwise(1)
+        line = start + before - pl.when(doc.ne_missing(doc.shift())).then(before).forward_fill()
+        pieces = pieces.with_columns(before=count.cast(pl.Int64).cum_sum().shift(fill_value=0))
+        return pieces.select(doc, line=line, text="text")
 
     def texts(self) -> pl.DataFrame:
         """One row per piece: doc, line, text."""
-        docs, lines, texts = zip(*self.pieces, strict=True)
-        return pl.DataFrame([docs, lines, texts], {"doc": pl.UInt32, "line": pl.Int64, "text": pl.String}, orient="col")
+        return self._numbered(_text, _text.str.count_matches("\n", literal=True) + 1)
 
     def lines(self) -> pl.DataFrame:
         """One row per line, in order: doc, line, text. A final newline gives a last, empty line."""
-        pieces = self.texts().with_columns(pl.col("text").str.split("\n"))
-        numbers = pl.int_ranges("line", pl.col("line") + pl.col("text").list.len())
+        pieces = self._numbered(_text.str.split("\n"), _text.list.len())
+        numbers = pl.int_ranges("line", pl.col("line") + _text.list.len())
         return pieces.with_columns(line=numbers).explode("line", "text")
 
 

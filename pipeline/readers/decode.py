@@ -28,16 +28,15 @@ def blocks(stream: BinaryIO) -> Iterator[str]:
     yield decoder.decode(data, final=True)
 
 
-def pieces(text: str, more: Iterator[str], cut: Callable[[str], int] | None) -> Iterator[tuple[int, str]]:
-    """The first line number and text of each piece. The newline at a cut belongs to neither side."""
-    line, limit = 1, MAX_RECORD_CHARS if cut else MAX_WHOLE_CHARS
+def pieces(text: str, more: Iterator[str], cut: Callable[[str], int] | None) -> Iterator[str]:
+    """The text in pieces. The newline at a cut belongs to neither side."""
+    limit = MAX_RECORD_CHARS if cut else MAX_WHOLE_CHARS
     for block in more:
         if cut and len(text) > HEAD_BYTES and (at := cut(text)) > 0:
-            yield line, text[:at]
-            line += text.count("\n", 0, at) + 1
+            yield text[:at]
             text = text[at + 1 :]
         text += block
         if len(text) > limit:
-            what = f"a line or record after line {line}" if cut else "the file"
+            what = "a line or record after this line" if cut else "the file"
             raise TooLarge(f"{what} is over the limit of {limit >> 20} MB; the rest was not read")
-    yield line, text
+    yield text

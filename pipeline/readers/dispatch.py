@@ -16,6 +16,7 @@ from pipeline.traces.formats import SCHEMAS as TRACE_SCHEMAS
 BATCH_CHARS = 16 << 20
 # Counted from a document's own start, so that where it is parted never depends on its neighbours.
 DOCUMENT_CHARS = 40 << 20
+_OPENING_CHARS = 1024
 
 _SOURCE = {"path": pl.String(), "member": pl.String()}
 _COLUMNS: dict[str, Mapping[str, pl.DataType]] = {
@@ -44,6 +45,13 @@ class Document(NamedTuple):
     stream: BinaryIO
 
 
+def _recognise(head: str) -> Format | None:
+    """Most documents show their format at once, and searching all of each head for every other format is slow."""
+    opening = head[:_OPENING_CHARS]
+    early = next((format for format in FORMATS if format.read and format.recognise(opening)), None)
+    return early or next((format for format in FORMATS if format.recognise(head)), None)
+
+
 def _read_isolating_faults(format: Format, batch: Batch) -> Tables:
     """Halve a batch that its reader cannot take, until the fault costs one document only."""
     assert format.read
@@ -51,12 +59,12 @@ def _read_isolating_faults(format: Format, batch: Batch) -> Tables:
         return format.read(batch)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, ValueError, OverflowError) as error:
         if len(batch.names) == 1:
-            where = pl.DataFrame({"doc": [0], "line": [batch.pieces[0][1]]}, {"doc": pl.UInt32, "line": pl.Int64})
+            where = pl.DataFrame({"doc": [0], "line": [batch.first_line]}, {"doc": pl.UInt32, "line": pl.Int64})
             return problems(where, f"could not be read as {format.name}: {str(error).partition(chr(10))[0][:200]}")
     middle = len(batch.names) // 2
     before = [piece for piece in batch.pieces if piece[0] < middle]
-    after = [(doc - middle, line, text) for doc, line, text in batch.pieces if doc >= middle]
-    first = _read_isolating_faults(format, Batch(batch.memory, batch.names[:middle], before))
+    after = [(doc - middle, text) for doc, text in batch.pieces if doc >= middle]
+    first = _read_isolating_faults(format, Batch(batch.memory, batch.names[:middle], before, False, batch.first_line))
     second = _read_isolating_faults(format, Batch(batch.memory, batch.names[middle:], after, batch.unfinished))
     return merge(first, {name: rows.with_columns(pl.col("doc") + middle) for name, rows in second.items()})
 
@@ -78,7 +86,7 @@ class _Dispatcher:
         name = document.path, document.member
         blocks = decode.blocks(document.stream)
         head = next(blocks)
-        format = next((each for each in FORMATS if each.recognise(head)), None)
+        format = _recognise(head)
         if format is None and _PROSE.search(document.member or document.path):
             format = _README
         self.formats[name] = format.name if format else None
@@ -89,21 +97,21 @@ class _Dispatcher:
         else:
             yield from self.add_pieces(name, format, decode.pieces(head, blocks, format.cut))
 
-    def add_pieces(self, name: Name, format: Format, pieces: Iterator[tuple[int, str]]) -> Iterator[Tables]:
+    def add_pieces(self, name: Name, format: Format, pieces: Iterator[str]) -> Iterator[Tables]:
         batch = (self.batches.get(format.name) or self.batches.setdefault(format.name, (format, Batch())))[1]
-        size, line = 0, 1
+        size = 0
         try:
-            for line, text in pieces:
+            for text in pieces:
                 if size >= DOCUMENT_CHARS:
                     batch.unfinished, size = True, 0
                     yield self.flush(format, batch)
                 if not batch.names or batch.names[-1] is not name:
                     batch.names.append(name)
-                batch.pieces.append((len(batch.names) - 1, line, text))
+                batch.pieces.append((len(batch.names) - 1, text))
                 size += len(text)
                 batch.size += len(text)
         except decode.TooLarge as error:
-            self.refuse(name, line, str(error))
+            self.refuse(name, batch.last_line() if size else 1, str(error))
         if batch.size >= BATCH_CHARS:
             yield self.flush(format, batch)
 
@@ -117,6 +125,7 @@ class _Dispatcher:
                 self.damaged.update(batch.names[doc] for doc in rows.filter(kind="skipped")["doc"].unique())
             if len(rows):
                 tables[table] = names[rows["doc"]].hstack(rows)[list(SCHEMAS[table])]
+        batch.first_line = batch.last_line() + 1 if batch.unfinished else 1
         batch.names, batch.pieces, batch.size, batch.unfinished = [], [], 0, False
         return tables
 

@@ -45,7 +45,7 @@ def _lines(batch: Batch) -> pl.DataFrame:
     resumed = batch.memory.pop("resume", None)
     checkpoints: dict[str, pl.DataFrame] = batch.memory.setdefault("checkpoints", {})
     texts: dict[int, list[str]] = {}
-    for doc, _, text in batch.pieces:
+    for doc, text in batch.pieces:
         texts.setdefault(doc, []).append(text)
     logs, frames = batch.lines().partition_by("doc", as_dict=True), []
     for doc, pieces in texts.items():

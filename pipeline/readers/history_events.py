@@ -11,7 +11,7 @@ _text, _kind = pl.col("text"), pl.col("kind")
 
 def _unglue(lines: pl.DataFrame) -> pl.DataFrame:
     """Part glued events: servers 7.0.10 to 7.4.2 end no `R` line, and a restarted one writes on after a cut line."""
-    is_suspect = ~(_text.str.ends_with("}") & ~_text.str.starts_with("R ")) & ~_text.str.starts_with("t ")
+    is_suspect = _text.str.starts_with("R ") | ~(pl.col("is_closed") | _text.str.starts_with("t "))
     suspects = lines.with_row_index().filter(is_suspect)
     glued = suspects.filter(_text.str.contains(r"^R \S+ \S+ \S|^[CM] .*T \d{10}$"))
     if glued.is_empty():
@@ -44,7 +44,8 @@ def _classify(lines: pl.DataFrame) -> pl.DataFrame:
 def parse(lines: pl.DataFrame, unfinished_doc: int | None) -> tuple[pl.DataFrame, Tables]:
     """Add kind, key and clock to lines (doc, line, text and any more), and keep those that mean something."""
     doc = pl.col("doc")
-    if lines["text"].str.ends_with(" ").any():
+    lines = lines.with_columns(is_closed=_text.str.ends_with("}"))
+    if lines["text"].filter(~lines["is_closed"]).str.ends_with(" ").any():
         lines = lines.with_columns(_text.str.strip_chars_end())
     events = _classify(_unglue(lines))
     number = pl.col("key").cast(pl.Int64, strict=False)

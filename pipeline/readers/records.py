@@ -35,7 +35,10 @@ _AMOUNTS = [field.name for field in FIELDS if field.type == "integer" and field.
 
 
 def _complete(frame: pl.DataFrame, dtypes: dict[str, pl.DataType]) -> pl.DataFrame:
-    return frame.hstack(pl.DataFrame(schema={n: t for n, t in dtypes.items() if n not in frame}).clear(len(frame)))
+    present = set(frame.columns)
+    missing = {name: dtype for name, dtype in dtypes.items() if name not in present}
+    nulls = {dtype: pl.Series(dtype=dtype).clear(len(frame)) for dtype in set(missing.values())}
+    return frame.hstack([nulls[dtype].alias(name) for name, dtype in missing.items()])
 
 
 def _plausible(name: str, per_second: int) -> pl.Expr:

@@ -9,15 +9,15 @@ from pipeline.traces import formats
 
 
 def _is(name: str, head: str) -> bool:
-    return formats.recognise(head.encode()) == name
+    return formats.recognise(head) == name
 
 
 def _read(name: str, batch: Batch) -> Tables:
     return merge(
         *(
             {table: rows.with_columns(doc=pl.lit(doc, pl.UInt32))}
-            for doc, _, text in batch.pieces
-            for table, rows in formats.read(name, text.encode()).items()
+            for doc, text in batch.pieces
+            for table, rows in formats.read(name, text).items()
         )
     )
 

@@ -39,7 +39,7 @@ def _read_pairs(batch: Batch) -> Tables:
     texts = batch.texts()
     for pattern, replacement in _AS_JSON:
         texts = texts.with_columns(pl.col("text").str.replace_all(pattern, replacement))
-    tables = json_records.read(replace(batch, pieces=texts.rows()))
+    tables = json_records.read(replace(batch, pieces=texts.drop("line").rows()))
     return {
         name: found.with_columns(format=pl.lit(FORMAT.name)) if "format" in found else found
         for name, found in tables.items()
@@ -53,7 +53,7 @@ def _read_elements(batch: Batch) -> Tables:
 
 
 def read(batch: Batch) -> Tables:
-    newer = {doc for doc, _, text in batch.pieces if "<pair>" in text}
+    newer = {doc for doc, text in batch.pieces if "<pair>" in text}
     parts = (
         (_read_pairs, [piece for piece in batch.pieces if piece[0] in newer]),
         (_read_elements, [piece for piece in batch.pieces if piece[0] not in newer]),

@@ -35,18 +35,18 @@ _PROBLEMS = pl.Schema({"line": pl.Int64, "kind": pl.String, "message": pl.String
 
 # The keys of a format's outermost objects.
 _SIGNS = {
-    "sls": {b"job.tasks", b"job.start.ms", b"job.queue.name", b"num.nodes"},
-    "rumen": {b"jobID", b"mapTasks"},
-    "synth": {b"workloads"},
-    "topology": {b"rack", b"children"},
+    "sls": {"job.tasks", "job.start.ms", "job.queue.name", "num.nodes"},
+    "rumen": {"jobID", "mapTasks"},
+    "synth": {"workloads"},
+    "topology": {"rack", "children"},
 }
 # Strings are stepped over whole, so that a manager's record is not taken for a trace on account of its project name.
-_OPENING = re.compile(rf'^[^"|{{\n]*+\{{((?:{STRING}|//.*+|[^{{"])*+)'.encode(), re.MULTILINE)
-_KEY = re.compile(rf"({STRING}|'[^'\n]*+'|[\w.-]++)(\s*+:)?|//.*".encode())
+_OPENING = re.compile(rf'^[^"|{{\n]*+\{{((?:{STRING}|//.*+|[^{{"])*+)', re.MULTILINE)
+_KEY = re.compile(rf"({STRING}|'[^'\n]*+'|[\w.-]++)(\s*+:)?|//.*")
 _OPENINGS_TRIED = 5
 
 
-def recognise(head: bytes) -> str | None:
+def recognise(head: str) -> str | None:
     for opening in islice(_OPENING.finditer(head), _OPENINGS_TRIED):
         for format, signs in _SIGNS.items():
             if any(sign in opening[1] for sign in signs) and signs & _keys(opening[1]):
@@ -54,15 +54,15 @@ def recognise(head: bytes) -> str | None:
     return None
 
 
-def _keys(text: bytes) -> set[bytes]:
-    return {word.strip(b"\"'") for word, colon in _KEY.findall(text) if colon}
+def _keys(text: str) -> set[str]:
+    return {word.strip("\"'") for word, colon in _KEY.findall(text) if colon}
 
 
-def read(format: str, data: bytes) -> dict[str, pl.DataFrame]:
+def read(format: str, text: str) -> dict[str, pl.DataFrame]:
     """The stored tables of one file, with its replay by FIFO on the cluster that it names."""
     if format in NO_JOBS:
         return {"problems": _problems([(1, NO_JOBS[format])], "skipped")}
-    trace = READERS[format](data.decode())
+    trace = READERS[format](text)
     if trace.jobs.is_empty():
         return {"problems": _problems(trace.faults or [(1, "this trace holds no jobs")], "skipped")}
     jobs, cluster = plan.ordered_jobs(trace), Cluster(trace.nodes)

@@ -18,11 +18,11 @@ def load_trace(path: Path) -> Trace:
     for document in unpacker.documents(str(path)):
         blocks = decode.blocks(document.stream)
         head = next(blocks)
-        format = formats.recognise(head.encode()) or ""
+        format = formats.recognise(head) or ""
         refusal = formats.NO_JOBS.get(format, refusal)
         if format in formats.READERS:
             try:
-                found += [formats.READERS[format](text) for _, text in decode.pieces(head, blocks, None)]
+                found += [formats.READERS[format](text) for text in decode.pieces(head, blocks, None)]
             except decode.TooLarge as error:
                 raise UserError(f"{path}: {error}") from None
     if unpacker.failures:

@@ -24,7 +24,7 @@ JOB = job("a", task(2, 4000, 10))
     ],
 )
 def test_a_job_reads_the_same_however_it_was_saved(text):
-    assert formats.recognise(text.encode()) == "sls"
+    assert formats.recognise(text) == "sls"
     trace = sls.read(text)
     assert trace.faults == []
     assert trace.tasks["count", "duration_ms", "memory_mb"].rows() == [(10, 2000, 4000)]
@@ -153,4 +153,4 @@ def test_rumen_keeps_every_attempt():
     ids=lambda value: str(value)[:20],
 )
 def test_recognition(head, format):
-    assert formats.recognise(head.encode()) == format
+    assert formats.recognise(head) == format
