@@ -18,6 +18,7 @@ from pipeline.resources import SQL_DIR
 REPORT_SQL = SQL_DIR / "report"
 
 _LONGEST_FILTER = 1000  # Pages. A longer list costs DuckDB more than the rows that it spares.
+_SLICE = 4000  # Pages whose chart data is sorted at once, which bounds memory.
 
 
 class Dataset(NamedTuple):
@@ -54,9 +55,10 @@ class Query:
         head = json.dumps({"columns": columns, "times": times}, separators=(",", ":"))[:-1]
         values = ", ".join(self._json_value(name, name in times) for name in columns)
         order = ", ".join(f'"{name}"' for name in columns[:3])
-        for group in self._by_page(f"json_array({values})", self.source, order, pages):
-            rows = ",".join([row for _, row in group]).replace("<", r"\u003c")  # Nothing can end the script element.
-            yield Dataset(len(group), f'{head},"rows":[{rows}]}}')
+        for start in range(0, len(pages), _SLICE):
+            for group in self._by_page(f"json_array({values})", self.source, order, pages[start : start + _SLICE]):
+                rows = ",".join([row for _, row in group]).replace("<", r"\u003c")  # Nothing can end the <script>.
+                yield Dataset(len(group), f'{head},"rows":[{rows}]}}')
 
     def _json_value(self, name: str, is_time: bool) -> str:
         value = self._mask(name)
@@ -67,11 +69,14 @@ class Query:
         return value
 
     def _by_page(self, values: str, source: str, order: str, pages: Sequence[str]) -> Iterator[list[tuple[Any, ...]]]:
-        """One sorted stream, cut at each page, so that memory does not grow with the archive. `pages` is sorted."""
+        """One sorted stream of rows, cut at each page. `pages` is sorted."""
         key = self._key or "''"
-        where = f"where {key} in ({', '.join(map(literal, pages))})" if len(pages) <= _LONGEST_FILTER else ""
+        if len(pages) <= _LONGEST_FILTER:
+            where = f"{key} in ({', '.join(map(literal, pages))})"
+        else:
+            where = f"{key} between {literal(pages[0])} and {literal(pages[-1])}"
         with self._con.cursor() as cursor:
-            cursor.execute(f"select {key}, {values} from {source} {where} order by 1, {order}")
+            cursor.execute(f"select {key}, {values} from {source} where {where} order by 1, {order}")
             stream = itertools.chain.from_iterable(iter(lambda: cursor.fetchmany(2048), []))
             groups = ((found, list(rows)) for found, rows in itertools.groupby(stream, itemgetter(0)))
             group = next(groups, None)

@@ -84,6 +84,13 @@ def test_a_lean_run_says_what_is_unknown(tmp_path, visit):
     assert page.evaluate(EMPTY_CHARTS) == []
 
 
+def test_an_archive_with_no_manager_says_so(tmp_path, visit):
+    write_poll(tmp_path / "raw/poll.json", {"type": "chirp", "name": "disk", "port": 9094, "lastheardfrom": 1700000000})
+    site = build_site(tmp_path, tmp_path / "raw").site
+    assert visit(site / "index.html").locator("h1").inner_text() == "No runs or traces"
+    assert "No run matches" in visit(site / "runs.html").locator("main").inner_text()
+
+
 def test_absurd_and_missing_values_still_give_a_site(tmp_path, visit):
     chance = random.Random(1)
     manager = failing_manager()

@@ -62,6 +62,13 @@ def test_only_changed_runs_are_written_and_the_result_is_a_clean_builds(stale):
     assert pages(stale.site) == clean(stale)
 
 
+def test_pages_do_not_depend_on_how_many_are_made_at_once(change, tmp_path, monkeypatch):
+    monkeypatch.setattr("pipeline.report.queries._SLICE", 2)
+    monkeypatch.setattr("pipeline.report.queries._LONGEST_FILTER", 1)
+    write_site(dataclasses.replace(change, site=tmp_path))
+    assert pages(tmp_path) == clean(change)
+
+
 def test_libraries_load_only_when_needed(stale):
     loaded = "print(*sorted({'altair', 'vl_convert', 'duckdb', 'jinja2', 'polars', 'pandas'} & set(sys.modules)))"
     assert report(stale, after=loaded).stdout.split() == ["duckdb", "jinja2"]
