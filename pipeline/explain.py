@@ -4,6 +4,7 @@ import json
 import os
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from pipeline.warehouse.connect import open_warehouse
 
 Run = dict[str, Any]
 
+_TABLES = ("runs", "findings", "what_if", "run_scaling", "run_comparisons", "problems", "readable_bytes")
 _WIDTH = 120
 _MOST_RUNS = 20  # A dump of a whole catalog holds hundreds.
 _MOST_LISTED = 3  # Problems, or ids that share a prefix.
@@ -36,7 +38,7 @@ def explain(target: str, settings: Settings, format: str = "text") -> str:
 def _runs_in(path: Path, settings: Settings) -> list[Run]:
     from pipeline.ingest import temporary_warehouse  # A run id needs none of it.
 
-    with temporary_warehouse([path], settings) as con:
+    with temporary_warehouse([path], replace(settings, only=_TABLES)) as con:
         runs = _select(con, prefix="")
         skipped = con.sql("""
             select concat_ws(':', path, member, line) || ': ' || message

@@ -13,6 +13,7 @@ class Settings:
     site: Path = Path("reports/site")
     models: Path | None = None  # A folder of the user's own SQL models.
     thresholds: dict[str, Any] = field(default_factory=dict)  # Overrides of thresholds.toml, nested in the same way.
+    only: tuple[str, ...] = ()  # For a throwaway warehouse: just these tables and their upstream, with no comments.
     jobs: int | None = None
     memory: int | None = None  # Bytes.
     scheduler: str | None = None  # Address of a Dask scheduler.

@@ -22,12 +22,14 @@ from pipeline.warehouse.connect import duckdb_limits
 from pipeline.warehouse.models import build_models
 from pipeline.warehouse.publish import DATABASE, Parts
 
+# A draft that does not finish is thrown away, so it needs no log on disk until it is published.
+_DRAFT = {"fsync_mode": "none", "checkpoint_threshold": "1TB", "default_block_size": "65536"}
 _SUMMARY = """
     select
         files,
         (select count(*) from runs),
         (select coalesce(sum(snapshots), 0) from runs),
-        (select count(distinct trace) from trace_jobs),
+        (select count(distinct trace_id) from stored_trace_jobs),
         (select count(*) from problems),
         (select count(*) from problems where kind = 'skipped'),
         is_samples, files_added, files_changed, files_removed
@@ -57,7 +59,7 @@ def build(settings: Settings, listing: Listing, fingerprint: str, progress: Prog
         _require_something_read(parts, listing)
         names = publish.part_names(parts)
         progress("Building tables", 0, 1)
-        with duckdb.connect(draft, config=duckdb_limits(settings)) as con:
+        with duckdb.connect(draft, config=_DRAFT | duckdb_limits(settings)) as con:
             build_models(con, parts, settings)
             ledger.record_build(con, listing, changes, names, time.monotonic() - started)
             summary = Summary(*con.execute(_SUMMARY).fetchall()[0])

@@ -8,33 +8,37 @@ from pipeline.warehouse.graph import Graph
 from pipeline.warehouse.inputs import Input
 from pipeline.warehouse.sql_text import quote_name, quote_text
 
-_COLUMNS = """
-    select lower(table_name), list(column_name) from duckdb_columns()
-    where database_name = current_database() and schema_name = 'main' and not internal
-    group by all
-"""
 
+class Comments:
+    """A column with no comment takes that of the column it came from."""
 
-def write_comments(con: DuckDBPyConnection, graph: Graph, inputs: Mapping[str, Input], created: set[str]) -> None:
-    """Describe the public objects among `created`. A column with no comment takes that of the column it came from."""
-    columns: dict[str, list[str]] = dict(con.execute(_COLUMNS).fetchall())
-    known = {name: dict(one.column_comments) for name, one in inputs.items()}
-    public = {name: ("table", one.description) for name, one in inputs.items() if one.description}
-    for name, model in graph.models.items():
-        comments = {column: text for read in sorted(graph.reads[name]) for column, text in known[read].items()}
-        comments |= model.outline.column_comments
-        own = {column.lower() for column in columns.get(name, comments)}
-        known[name] = {column: text for column, text in comments.items() if column in own}
-        if model.is_public and model.kind != "macro":
-            public[name] = (model.kind, model.description)
+    def __init__(self, con: DuckDBPyConnection, graph: Graph, inputs: Mapping[str, Input]) -> None:
+        self._con, self._graph, self._inputs = con, graph, inputs
+        self._known = {name: dict(one.column_comments) for name, one in inputs.items()}
 
-    statements = []
-    for name in sorted(created & public.keys()):
-        kind, description = public[name]
-        statements.append(f"comment on {kind} {quote_name(name)} is {quote_text(description)}")
-        statements += [
-            f"comment on column {quote_name(name)}.{quote_name(column)} is {quote_text(text)}"
-            for column in columns[name]
-            if (text := known[name].get(column.lower()))
-        ]
-    con.execute(";".join(statements))
+    def write(self, name: str) -> None:
+        """Describe a table or view that has just been created, if it is public."""
+        if model := self._graph.models.get(name):
+            kind, description, is_public = model.kind, model.description, model.is_public and model.kind != "macro"
+        else:
+            kind, description = "table", self._inputs[name].description
+            is_public = bool(description)
+        if not is_public:
+            return
+        with self._con.cursor() as con:
+            statements = [f"comment on {kind} {quote_name(name)} is {quote_text(description)}"] + [
+                f"comment on column {quote_name(name)}.{quote_name(column)} is {quote_text(text)}"
+                for column, text in self._of(con, name).items()
+            ]
+            con.execute(";".join(["begin", *statements, "commit"]))
+
+    def _of(self, con: DuckDBPyConnection, name: str) -> dict[str, str]:
+        if name not in self._known:
+            model = self._graph.models[name]
+            comments = {c: text for read in sorted(self._graph.reads[name]) for c, text in self._of(con, read).items()}
+            comments |= model.outline.column_comments
+            if comments and model.kind != "macro":
+                own = {column.lower() for column in con.table(quote_name(name)).columns}
+                comments = {column: text for column, text in comments.items() if column in own}
+            self._known[name] = comments
+        return self._known[name]

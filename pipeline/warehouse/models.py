@@ -2,7 +2,8 @@
 
 import contextlib
 import hashlib
-from collections.abc import Collection, Iterable, Iterator, Mapping
+import threading
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +12,10 @@ from duckdb import DuckDBPyConnection
 
 from pipeline.errors import UserError
 from pipeline.settings import Settings
-from pipeline.warehouse.comments import write_comments
+from pipeline.warehouse.comments import Comments
 from pipeline.warehouse.graph import Graph, Model, load_graph
 from pipeline.warehouse.inputs import Input, all_inputs, generated_macros
+from pipeline.warehouse.schedule import run_in_order
 from pipeline.warehouse.slices import PartSlices, RunSlices
 from pipeline.warehouse.sql_text import quote_name, quote_text
 from pipeline.warehouse.thresholds import load_thresholds
@@ -29,52 +31,58 @@ class Version(NamedTuple):
     data: str  # Parquet files. New data redoes only the rows that follow from them.
 
 
-def build_models(
-    con: DuckDBPyConnection, parts: Mapping[str, list[Path]], settings: Settings, only: Collection[str] = ()
-) -> None:
-    """Update `con`, an empty database or a copy of the previous build's. A failed audit raises UserError.
-
-    `only` is for a database that answers one question: just these tables and their upstream, with no comments.
-    """
+def build_models(con: DuckDBPyConnection, parts: Mapping[str, list[Path]], settings: Settings) -> None:
+    """Update `con`, an empty database or a copy of the previous build's. A failed audit raises UserError."""
     inputs = all_inputs(parts, load_thresholds(settings.thresholds))
     graph = load_graph(settings.models, inputs)
-    if only:
-        graph = graph.upstream_of(only)
+    if settings.only:
+        graph = graph.upstream_of(settings.only)
     wanted = _versions(graph, inputs)
 
-    con.execute("begin; create table if not exists build_state (name text, kind text, recipe text, data text)")
+    con.execute("create table if not exists build_state (name text, kind text, recipe text, data text)")
     built = {name: Version(*version) for name, *version in con.execute("from build_state").fetchall()}
     # An object whose recipe still holds can be kept, or updated in place.
     reusable = {name for name in built.keys() & wanted.keys() if built[name].recipe == wanted[name].recipe}
+    outdated = {name for name in wanted if built.get(name) != wanted[name]}
     slicers = (PartSlices(con, parts["records"]), RunSlices(con, has_previous_build="stg_run_keys" in reusable))
     for name, version in built.items():
         if name not in reusable and version.kind in {"table", "view", "macro"}:
             con.execute(f"drop {version.kind} if exists {quote_name(name)}")
+    comments = Comments(con, graph, inputs)
+    # Slices are temporary views of the one connection, so the models that use them take turns.
+    turns = threading.Lock()
 
-    outdated = {name for name in wanted if built.get(name) != wanted[name]}
-    created = outdated & inputs.keys()
-    for name in sorted(created):
-        con.execute(inputs[name].sql)
-    for name, model in graph.models.items():
-        if name not in outdated or (name in reusable and model.kind in {"view", "macro"}):
-            continue
-        slices = next((slicer for slicer in slicers if slicer.views & graph.reads[name]), None)
-        with _blame(model):
-            if model.kind == "audit":
-                _audit(con, model, slices, everything=name not in reusable)
-            elif model.kind == "table" and slices and name in reusable:
-                _update(con, model, slices)
-            elif model.kind == "table" and slices:
-                _create_in_slices(con, model, slices)
-                created.add(name)
-            else:
-                _create(con, model)
-                created.add(name)
+    def bring_up_to_date(name: str) -> bool:
+        """Returns whether the object is new, and so has no comments yet."""
+        model = graph.models.get(name)
+        if name not in outdated or (model and name in reusable and model.kind in {"view", "macro"}):
+            return False
+        if not model:
+            con.cursor().execute(inputs[name].sql)
+            return True
+        slices = next((one for one in slicers if one.views & graph.reads[name]), None)
+        with _blame(model), turns if slices else contextlib.nullcontext():
+            return _run(con if slices else con.cursor(), model, slices, is_reusable=name in reusable)
 
-    if not only:
-        write_comments(con, graph, inputs, created)
+    needs = {name: graph.reads[name] if name in graph.models else set() for name in wanted}
+    describe = (lambda name: None) if settings.only else comments.write
+    run_in_order(needs, bring_up_to_date, describe, threads=min(settings.jobs or 2, 2), interrupt=con.interrupt)
     rows = ", ".join(f"({', '.join(map(quote_text, (name, *version)))})" for name, version in wanted.items())
-    con.execute(f"delete from build_state; insert into build_state values {rows}; commit")
+    con.execute(f"delete from build_state; insert into build_state values {rows}")
+
+
+def _run(con: DuckDBPyConnection, model: Model, slices: Slices | None, *, is_reusable: bool) -> bool:
+    if model.kind == "audit":
+        _audit(con, model, slices, everything=not is_reusable)
+        return False
+    if model.kind != "table" or not slices:
+        _create(con, model)
+    elif is_reusable:
+        _update(con, model, slices)
+        return False
+    else:
+        _create_in_slices(con, model, slices)
+    return True
 
 
 def run_model(con: DuckDBPyConnection, name: str) -> None:

@@ -1,0 +1,36 @@
+"""Runs the steps of a graph side by side. Planning a query takes one core, and most models are all planning."""
+
+import graphlib
+from collections.abc import Callable, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+
+
+def run_in_order(
+    needs: Mapping[str, set[str]],
+    step: Callable[[str], bool],
+    follow_up: Callable[[str], None],
+    *,
+    threads: int,
+    interrupt: Callable[[], object],
+) -> None:
+    """Call `step` for each name after those that it needs; if it returns True, `follow_up`, which nothing waits for."""
+    order = graphlib.TopologicalSorter({name: sorted(before) for name, before in needs.items()})
+    order.prepare()
+    steps: dict[Future[bool], str] = {}
+    follow_ups: list[Future[None]] = []
+    with ThreadPoolExecutor(threads) as pool, ThreadPoolExecutor(1) as beside:
+        try:
+            while order.is_active():
+                steps |= {pool.submit(step, name): name for name in order.get_ready()}
+                for finished in wait(steps, return_when=FIRST_COMPLETED).done:
+                    name = steps.pop(finished)
+                    if finished.result():
+                        follow_ups.append(beside.submit(follow_up, name))
+                    order.done(name)
+            for each in follow_ups:
+                each.result()
+        except BaseException:
+            for each in (*steps, *follow_ups):
+                each.cancel()
+            interrupt()
+            raise
