@@ -52,6 +52,7 @@ def write_part(warehouse: Path, table: str, rows: pl.LazyFrame) -> Path:
         compression="zstd",
         compression_level=1,
         row_group_size=ROW_GROUP_ROWS,
+        write_batch_size=1 << 14,
         column_encoding=dict.fromkeys(integers, "DELTA_BINARY_PACKED"),
         use_dictionary=[name for name in frame.columns if name not in (*integers, *_SELDOM_REPEATED)],
         write_statistics=_FILTERED_BY,

@@ -109,9 +109,8 @@ def _is_sound(stretches: pl.DataFrame, quotes: pl.Series) -> pl.Series:
     """Whether each stretch joins its neighbours as the stretches of a whole object do."""
     record, flat, value = pl.col("record"), pl.col("flat"), pl.col("value")
     is_first, is_last = record.ne_missing(record.shift()), record.ne_missing(record.shift(-1))
-    start = flat.str.strip_chars_start()
-    opens_well = is_first | start.str.starts_with(",") | (start == "}")
-    is_closed = pl.any_horizontal(value.str.starts_with(a) & value.str.ends_with(z) for a, z in ("[]", "{}", '""'))
+    opens_well = is_first | flat.str.contains(r"^\s*(?:,|\}$)")
+    is_closed = (value.str.head(1) + value.str.tail(1)).is_in(["[]", "{}", '""'])
     ends_well = pl.when(is_last).then(value.is_null() & flat.str.ends_with("}")).otherwise(is_closed & (quotes > 0))
     return stretches.select(opens_well & ends_well & (quotes % 2 == 0)).to_series().fill_null(False)
 

@@ -39,7 +39,8 @@ def _name_fields(pairs: pl.DataFrame) -> pl.DataFrame:
 
 def _mend_integers(pairs: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
     """Accept 1,234 and 12.0 in integer fields; also return which pairs hold something else."""
-    odd = (pairs["number"].is_null() & _IS_INTEGER.gather(pairs["field"])).arg_true()
+    odd = pairs["number"].is_null().arg_true()
+    odd = odd.filter(_IS_INTEGER.gather(pairs["field"].gather(odd)))
     text = pairs["value"].gather(odd).str.strip_chars(' "')
     is_whole = text.str.contains(r"^-?(\d+|\d{1,3}([, \u00a0\u202f]\d{3})+)(\.0{0,2}|\.0{4,})?$")
     digits = pl.when(is_whole).then(text.str.replace_all(r"\..*|[^\d-]", "")).cast(pl.Int64, strict=False)
@@ -110,24 +111,27 @@ def tabulate(updates: pl.DataFrame, pairs: pl.DataFrame, format: str | pl.Expr) 
     updates = updates.with_columns(chain=pl.col("is_first").cum_sum())
     is_service = is_typed & ~is_manager
 
-    def rows(wanted: pl.Series, columns: pl.DataFrame, loose: pl.Series, name: str) -> pl.DataFrame:
+    def rows(wanted: pl.Series, columns: pl.DataFrame, loose: pl.DataFrame, name: str) -> pl.DataFrame:
         chosen = (wanted & updates["is_sampled"]).arg_true()
-        rest = extras.as_json(updates["chain"], pairs.filter(loose & pairs["key"].is_not_null()), chosen).alias(name)
+        rest = extras.as_json(updates["chain"], loose.drop_nulls("key"), chosen).alias(name)
         return updates[chosen].hstack(_columns(columns[chosen], pairs)).with_columns(rest, type.gather(chosen))
 
-    def in_chains_with(wanted: pl.Series) -> pl.Series:
-        return updates["chain"].is_in(updates["chain"].filter(wanted).unique().implode()).gather(pairs["record"])
+    def in_chains_with(wanted: pl.Series, some: pl.DataFrame) -> pl.DataFrame:
+        is_in_chain = updates["chain"].is_in(updates["chain"].filter(wanted).unique().implode())
+        return some.filter(is_in_chain.gather(some["record"])) if wanted.any() else some.clear()
 
-    in_managers = in_chains_with(is_manager)
-    is_unknown = pairs["field"].is_null()
-    is_column = pl.Series([field.name in _SERVICE_FIELDS for field in FIELDS]).gather(pairs["field"]).fill_null(False)
+    unknown = pairs.filter(pl.col("field").is_null())
+    of_services = in_chains_with(is_service, pairs)
+    is_column = pl.Series([field.name in _SERVICE_FIELDS for field in FIELDS]).gather(of_services["field"])
     service_columns = positions.select(pl.selectors.by_name(_SERVICE_FIELDS, require_all=False))
     untyped = updates.filter("is_sampled", ~is_typed)
     return merge(
-        records.finish_managers(rows(is_manager, positions, is_unknown & in_managers, "extra")),
-        records.finish_services(rows(is_service, service_columns, ~is_column & in_chains_with(is_service), "fields")),
+        records.finish_managers(rows(is_manager, positions, in_chains_with(is_manager, unknown), "extra")),
+        records.finish_services(
+            rows(is_service, service_columns, of_services.filter(~is_column.fill_null(False)), "fields")
+        ),
         problems(untyped, "record has no `type` field, so it may be incomplete"),
-        _report_not_integers(updates, pairs[not_integers.filter(in_managers.gather(not_integers))]),
+        _report_not_integers(updates, in_chains_with(is_manager, pairs[not_integers])),
     )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+import jinja2
 from platformdirs import user_cache_path
 
 from pipeline.report.files import digest, digest_sources, write_whole
@@ -33,6 +34,14 @@ def shared_assets() -> list[Asset]:
         ("site", "js", site),
     ]
     return [Asset(f"assets/{stem}-{digest(text)[:10]}.{suffix}", text) for stem, suffix, text in texts]
+
+
+def compiled_templates(version: str) -> jinja2.BytecodeCache | None:
+    """A cache for the templates, whose compilation would be a sixth of a small build."""
+    folder = user_cache_path("queuescope") / "templates"
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return jinja2.FileSystemBytecodeCache(str(folder), f"{version}-%s") if os.access(folder, os.W_OK) else None
 
 
 def _cached(name: str, library: str, version: str, make: Callable[[], str]) -> str:

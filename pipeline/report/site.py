@@ -4,6 +4,7 @@ import contextlib
 import functools
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -12,8 +13,8 @@ from markupsafe import Markup
 
 from pipeline.errors import UserError
 from pipeline.report import readable
-from pipeline.report.assets import shared_assets
-from pipeline.report.files import digest
+from pipeline.report.assets import compiled_templates, shared_assets
+from pipeline.report.files import digest, digest_sources
 from pipeline.report.folder import SiteFolder
 from pipeline.report.privacy import Mask, literal
 from pipeline.report.queries import PageQueries
@@ -25,6 +26,8 @@ from pipeline.warehouse.dictionary import read_dictionary
 # Both in the order of publication: a page comes after those that it links.
 _PAGES_BY_KEY = {"run": "run_id", "trace": "trace_id"}
 _SINGLE_PAGES = ("dictionary", "quality", "usage", "traces", "runs", "overview")
+# Compiling a template applies filters to its constants, so the result depends on our code too.
+_CODE = digest_sources(Path(__file__).parent)
 
 _FACTS = """
     select is_samples, (select list(root) from (select unnest(raw) as root from builds) where root not in (
@@ -102,6 +105,7 @@ class Site:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=compiled_templates(digest(_CODE, root, is_standalone)),
         )
         # A filter, because Jinja applies it to constants just once. A standalone page holds its own dictionary.
         link = Markup('<a class="term" href="{}#{}">{}</a>')

@@ -7,7 +7,7 @@ import pytest
 
 from pipeline.errors import UserError
 from pipeline.ingest import batches, build, executors, ingest
-from pipeline.ingest.executors import local_jobs
+from pipeline.ingest.processes import local_jobs
 from pipeline.settings import Settings
 
 ROOT = Path(__file__).parents[2]
