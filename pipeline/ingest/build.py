@@ -24,6 +24,8 @@ from pipeline.warehouse.publish import DATABASE, Parts
 
 # A draft that does not finish is thrown away, so it needs no log on disk until it is published.
 _DRAFT = {"fsync_mode": "none", "checkpoint_threshold": "1TB", "default_block_size": "65536"}
+# Parts never change, so their footers can be kept. ALP-RD takes long to try on each column, and never wins.
+_TUNING = "set parquet_metadata_cache = true; set disabled_compression_methods = 'alprd'"
 _SUMMARY = """
     select
         files,
@@ -60,6 +62,7 @@ def build(settings: Settings, listing: Listing, fingerprint: str, progress: Prog
         names = publish.part_names(parts)
         progress("Building tables", 0, 1)
         with duckdb.connect(draft, config=_DRAFT | duckdb_limits(settings)) as con:
+            con.execute(_TUNING)
             build_models(con, parts, settings)
             ledger.record_build(con, listing, changes, names, time.monotonic() - started)
             summary = Summary(*con.execute(_SUMMARY).fetchall()[0])

@@ -13,7 +13,9 @@ from pipeline.warehouse.publish import draft_folder
 
 
 def open_executor(settings: Settings, batches: int) -> contextlib.AbstractContextManager[Executor]:
-    return _on_cluster(settings.scheduler) if settings.scheduler else local_executor(settings, batches)
+    if settings.scheduler:
+        return _on_cluster(settings.scheduler, settings.warehouse)
+    return local_executor(settings, batches)
 
 
 @contextlib.contextmanager

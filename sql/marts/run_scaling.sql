@@ -33,7 +33,7 @@ select
         'More workers stop helping at about {} at once, {}; this run had {:,}.',
         readable_count(useful_concurrency, 'task'),
         case final_limit
-            when 'tasks' then 'which is all that finished'
+            when 'tasks' then 'which is one for every task that finished'
             when 'manager' then 'the most that the manager can serve'
             else format('as one task took at least {}', readable_duration(tail_s))
         end,
