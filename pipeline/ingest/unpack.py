@@ -51,7 +51,7 @@ _DECOMPRESSORS: dict[str, Callable[[BinaryIO], Any]] = {
     "xz": lzma.open,
     "bzip2": bz2.open,
 }
-_DAMAGE = (
+_DAMAGE: tuple[type[Exception], ...] = (
     EOFError,
     OSError,
     ValueError,

@@ -30,7 +30,7 @@ def run_in_order(
             for each in follow_ups:
                 each.result()
         except BaseException:
-            for each in (*steps, *follow_ups):
-                each.cancel()
+            for executor in (pool, beside):
+                executor.shutdown(wait=False, cancel_futures=True)
             interrupt()
             raise
