@@ -51,7 +51,7 @@ _DECOMPRESSORS: dict[str, Callable[[BinaryIO], Any]] = {
     "xz": lzma.open,
     "bzip2": bz2.open,
 }
-_DAMAGE: tuple[type[Exception], ...] = (
+_DAMAGE = (
     EOFError,
     OSError,
     ValueError,
@@ -59,7 +59,7 @@ _DAMAGE: tuple[type[Exception], ...] = (
     lzma.LZMAError,
     zstd.ZstdError,
     zlib.error,
-    isal_zlib.error,
+    cast(type[Exception], isal_zlib.error),  # Its stub calls it an instance.
     zipfile.BadZipFile,
     tarfile.TarError,
 )

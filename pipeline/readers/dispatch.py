@@ -52,6 +52,14 @@ def _recognise(head: str) -> Format | None:
     return early or next((format for format in FORMATS if format.recognise(head)), None)
 
 
+def _why_unrecognised(head: str) -> str:
+    if not head.strip():
+        return "file is empty"
+    if any(name in head for name in ("tasks_waiting", "tasks_submitted", "lastheardfrom")):
+        return "names manager fields, but not as rows of a key and then its value, with the record's port or start"
+    return "not in a format that queuescope reads"
+
+
 def _read_isolating_faults(format: Format, batch: Batch) -> Tables:
     """Halve a batch that its reader cannot take, until the fault costs one document only."""
     assert format.read
@@ -91,7 +99,7 @@ class _Dispatcher:
             format = _README
         self.formats[name] = format.name if format else None
         if format is None:
-            self.refuse(name, 1, "not in a format that queuescope reads" if head.strip() else "file is empty")
+            self.refuse(name, 1, _why_unrecognised(head))
         elif format.read is None:
             self.ignored.add(name)
         else:

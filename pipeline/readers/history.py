@@ -8,7 +8,7 @@ from pipeline.readers import extras, history_events, json_records, jx, pairs
 from pipeline.readers.base import Batch, Format, Tables, merge, problems
 from pipeline.units import unit_of
 
-_LOG = re.compile(r"^(?:T \d{9,10}[ \t]*$|[CM] \S+:\S+ \{|[CDRU] \S+:-?\d+:\S*)", re.MULTILINE)
+_LOG = re.compile(r"^[ \t]*+(?:T \d{9,10}[ \t]*$|[CM] \S+:\S+ \{|[CDRU] \S+:-?\d+:\S*)", re.MULTILINE)
 _CHECKPOINT = re.compile(r'\s*(?:\{\s*(?:"[^"\n]+:-?\d+:[^"\n]*"\s*:\s*\{|\}\s*\Z)|key \S+:-?\d+:)')
 _LINES = pl.Schema({"doc": pl.UInt32, "line": pl.Int64, "text": pl.String})
 

@@ -41,12 +41,20 @@ def _classify(lines: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _report_unreadable(events: pl.DataFrame) -> Tables:
+    """A title or a fence around the log is no loss, unless it looks like the remains of an event."""
+    is_event = ~pl.col("is_unreadable") & (_kind != "B") & ~pl.col("is_seed")
+    is_inside = (is_event.cum_max() & is_event.cum_max(reverse=True)).over("doc")
+    lost = events.filter(pl.col("is_unreadable") & (is_inside | _text.str.contains(r'^[CDMRTtU](?: |$)|":|\}$')))
+    return problems(lost, "line is not a history event")
+
+
 def parse(lines: pl.DataFrame, unfinished_doc: int | None) -> tuple[pl.DataFrame, Tables]:
-    """Add kind, key and clock to lines (doc, line, text and any more), and keep those that mean something."""
+    """Add kind, key and clock to lines (doc, line, text, is_seed), and keep those that mean something."""
     doc = pl.col("doc")
     lines = lines.with_columns(is_closed=_text.str.ends_with("}"))
-    if lines["text"].filter(~lines["is_closed"]).str.ends_with(" ").any():
-        lines = lines.with_columns(_text.str.strip_chars_end())
+    if lines["text"].filter(~lines["is_closed"]).str.contains(r"^\s|\s$").any():
+        lines = lines.with_columns(_text.str.strip_chars())
     events = _classify(_unglue(lines))
     number = pl.col("key").cast(pl.Int64, strict=False)
     elapsed = pl.when(_kind == "t").then(number).fill_null(0).cum_sum()
@@ -58,7 +66,7 @@ def parse(lines: pl.DataFrame, unfinished_doc: int | None) -> tuple[pl.DataFrame
         is_cut=is_last & _kind.is_in(["U", "F"]).fill_null(False),
     )
     faults = merge(
-        problems(events.filter("is_unreadable"), "line is not a history event"),
+        _report_unreadable(events) if events["is_unreadable"].any() else {},
         problems(events.filter("is_cut"), "last line is cut short"),
     )
     return events.filter(~pl.col("is_unreadable"), ~pl.col("is_cut"), _kind != "B"), faults

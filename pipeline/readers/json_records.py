@@ -31,6 +31,14 @@ def cut(text: str) -> int:
     return text.rfind(opening[0]) if opening else -1
 
 
+def _with_quotes_escaped(lines: pl.DataFrame) -> pl.DataFrame:
+    """Catalogs before 5.4 write one pair to a line, and escape nothing in its value."""
+    pair = lines["text"].str.extract_groups(r'^("\w+": ?")([^\\]*".*)(",?)$').struct
+    key, value, end = pair[0], pair[1], pair[2]
+    escaped = key + value.str.replace_all(r'["\\]', r"\$0") + end
+    return lines.with_columns(text=pl.when(~value.str.contains(r'"\s*:')).then(escaped).otherwise("text"))
+
+
 def _objects(lines: pl.DataFrame) -> pl.DataFrame:
     """One row per object, and one with a NULL text for each stretch that has keys but no whole object."""
     doc, text = pl.col("doc"), pl.col("text")
@@ -39,10 +47,10 @@ def _objects(lines: pl.DataFrame) -> pl.DataFrame:
     starts = text.str.head(1).is_in(["{", "["]) | is_one_line.shift() | doc.ne_missing(doc.shift())
     lines = lines.with_columns(block=starts.fill_null(True).cum_sum(), is_one_line=is_one_line)
     blocks = (
-        lines.filter(~pl.col("is_one_line"))
+        _with_quotes_escaped(lines.filter(~pl.col("is_one_line")))
         .group_by("block", maintain_order=True)
         .agg(doc.first(), pl.col("line").first(), text.str.join("\n"))
-        .filter(text.str.contains('":', literal=True))
+        .filter(text.str.contains(r'"\s*:'))
     )
     objects = lines.filter("is_one_line").select(doc, "line", text.str.strip_suffix(","))
     if blocks.is_empty():

@@ -25,8 +25,8 @@ def _nested_pattern(depth: int) -> str:
     return rf'[\[{{](?:[^\[\]{{}}"]|"[^"]*"{inner})*[\]}}]'
 
 
-_COMPOUND_START = r':[ \n]*["\[{]'
-_COMPOUND_VALUE = rf':[ \n]*(?:"[^"]*"|{_nested_pattern(MAX_NESTING - 1)})'
+_COMPOUND_START = r':[ \t\n]*["\[{]'
+_COMPOUND_VALUE = rf':[ \t\n]*(?:"[^"]*"|{_nested_pattern(MAX_NESTING - 1)})'
 
 
 def find_objects(texts: pl.DataFrame) -> pl.DataFrame:

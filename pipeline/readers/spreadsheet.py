@@ -1,4 +1,4 @@
-"""A record's two-column table after a spreadsheet has saved it, with commas or semicolons."""
+"""A record's two-column table after a spreadsheet has saved it, with commas, semicolons or quoted cells."""
 
 import re
 
@@ -7,8 +7,10 @@ import polars as pl
 from pipeline.readers import rows
 from pipeline.readers.base import Batch, Format, Tables
 
-_TELLING_ROW = re.compile(rf'(?i)\n[,; "]*+(?:{rows.TELLING_KEY}[" ]*+[,;][" ]*+-?\d|categories"?[,;]"\[\{{)')
-_ROW = r'^[,; "]*(?<key>[\w.-]+)[" ]*[,;] *(?:"(?<quoted>(?:[^"]|"")*)"|(?<plain>.*?))[,; ]*$'
+_RULE = r"[,;|\t]"
+_FILLER = r'[,;|\t "]'
+_TELLING_ROW = re.compile(rf'(?i)\n{_FILLER}*+(?:{rows.TELLING_KEY}[" ]*+{_RULE}[" ]*+-?\d|categories"?{_RULE}"\[\{{)')
+_ROW = rf'^{_FILLER}*(?<key>[\w.-]+)[" ]*{_RULE} *(?:"(?<quoted>(?:[^"]|"")*)"|(?<plain>.*?))(?:{_RULE}(?:"")?| )*$'
 
 
 def recognise(head: str) -> object:

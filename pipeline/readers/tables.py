@@ -100,12 +100,22 @@ def _unquoted(values: pl.Series) -> pl.Series:
     return values.scatter(at, inside.fill_null(values.gather(at))) if len(at) else values
 
 
+def _without_further_columns(docs: pl.Series, values: pl.Series) -> pl.Series:
+    """Where every row of a document has more cells, those are columns of notes and not part of the value."""
+    if not values.str.contains("|", literal=True).any():
+        return values
+    cells = _value.str.strip_chars_start("|" + _PADDING).str.split("|")
+    further = pl.when(_value.str.contains(r"^[|\s]*[^|\s]")).then(cells.list.len() - 1).min().over(_doc)
+    kept = cells.list.head((cells.list.len().cast(pl.Int64) - further.fill_null(0)).clip(1))
+    return pl.DataFrame({"doc": docs, "value": values}).select(kept.list.join("|")).to_series()
+
+
 def read(batch: Batch) -> Tables:
     lines, cut_short = _with_outer_pipes(_lines(batch))
     # Only the first inner pipe parts the cells, so a value may hold more. Those at its ends are empty cells.
     cells = lines["text"].str.strip_prefix("|").str.strip_suffix("|").str.splitn("|", 2).struct
     keys = _joined_up(cells["field_0"].str.strip_chars("*`" + _PADDING))
-    values = _unquoted(cells["field_1"].str.strip_chars("|" + _PADDING))
+    values = _unquoted(_without_further_columns(lines["doc"], cells["field_1"]).str.strip_chars("|" + _PADDING))
     found = lines.select("doc", "line", key=keys, value=values)
     return merge(
         rows.tabulate(_without_headers(found), FORMAT.name),

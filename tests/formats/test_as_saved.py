@@ -43,6 +43,8 @@ SAVED_TABLES = {
     "through a spreadsheet": re.sub(r"\[.*", r'"\g<0>"', restyled("{}\t{}").replace('"', '""')),
     "commas": "Key,Value\n" + re.sub(r"\[.*", r'"\g<0>"', restyled("{},{}").replace('"', '""')),
     "semicolons": "My run;;\n;;\n" + restyled("{};{};"),
+    "every cell quoted": re.sub(r"(?m)^(.*)\t(.*)", r'"\1"\t"\2"', restyled("{}\t{}").replace('"', '""')),
+    "a column of notes": restyled("| {} | {} | |").replace("wq_master | |", "wq_master | checked |"),
     "empty columns": restyled("| {} | | {} | |"),
     "keys as words": restyled("| {} | {} |", lambda key: key.replace("tasks_", "Tasks ")),
     "no-break spaces": restyled("|\u00a0{}\u00a0|\u00a0{}\u00a0|"),

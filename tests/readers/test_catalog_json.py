@@ -85,6 +85,20 @@ def test_an_impossible_start_is_reported():
     assert tables["problems"]["message"].item().startswith("starttime set aside")
 
 
+@pytest.mark.parametrize("separators", [(" , ", " : "), (",\t", ":\t")])
+def test_spacing_does_not_matter(separators):
+    assert (
+        read(json.dumps([MANAGER], separators=separators))["records"]
+        .drop("line")
+        .equals(read(dump(line()))["records"].drop("line"))
+    )
+
+
+def test_the_oldest_catalogs_escape_nothing():
+    text = f'[\n{{\n"type": "wq_master",\n"project": "a "b" \\c",\n"lastheardfrom": {START}\n}}\n]\n'
+    assert read(text)["records"]["project"].item() == 'a "b" \\c'
+
+
 def test_a_stale_arrival_time_gives_way_to_the_managers_age():
     assert one(time_polling=3000 * 10**6, time_send=600 * 10**6)["observed_at"] == datetime(2023, 11, 14, 23, 13, 20)
 

@@ -83,6 +83,14 @@ def test_a_restarted_server_writes_on_after_a_cut_line():
     assert timeline(tables, "tasks_done") == [(0, 1), (500, 3)]
 
 
+@pytest.mark.parametrize("saved", ["My log\n```\n{}```\n", "{}\n\nthe end"])
+@pytest.mark.parametrize("padding", ["\n", "\t\n", "\n    "])
+def test_text_around_a_log_and_padding_change_nothing(saved, padding):
+    tables = read(saved.format(f'{CREATE}t 60\nM {KEY} {{"tasks_done":2}}\n'.replace("\n", padding)))
+    assert timeline(tables, "tasks_done") == [(0, 1), (60, 2)]
+    assert messages(tables) == []
+
+
 NAMES = ["tasks_done", "bytes_sent", "project", "mine", "other"]
 changes = st.dictionaries(st.sampled_from(NAMES), st.none() | st.integers(0, 99), min_size=1)
 updates = st.lists(st.tuples(st.sampled_from([1, 2, 3]), st.sampled_from("CMMMMD"), changes), min_size=1, max_size=25)
