@@ -16,7 +16,7 @@ MAX_DEFAULT_JOBS = 8
 
 # Every batch needs the memory that the last one freed. Handing it back to the system in between costs a tenth more.
 _KEEP_FREED_MEMORY = {
-    "_RJEM_MALLOC_CONF": "dirty_decay_ms:10000,muzzy_decay_ms:10000,oversize_threshold:0",
+    "_RJEM_MALLOC_CONF": "dirty_decay_ms:10000,muzzy_decay_ms:10000",
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
 }
