@@ -23,7 +23,7 @@ _TABLES = """
     inner join duckdb_columns() as columns using (database_name, table_name)
     where database_name = current_database() and described.comment is not null
     group by all
-    order by table_name
+    order by list_position(['runs', 'findings', 'snapshots'], table_name), table_name like 'build%', table_name
 """
 
 _INTRODUCTION = """\
