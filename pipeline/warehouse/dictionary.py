@@ -22,7 +22,7 @@ _TABLES = """
     from described
     inner join duckdb_columns() as columns using (database_name, table_name)
     where database_name = current_database() and described.comment is not null
-    group by all
+    group by table_name, described.comment
     order by list_position(['runs', 'findings', 'snapshots'], table_name), table_name like 'build%', table_name
 """
 
