@@ -14,6 +14,7 @@ from pipeline.settings import Settings
 from pipeline.terminal import plain
 from pipeline.text_table import table_lines
 from pipeline.warehouse.connect import open_warehouse
+from pipeline.warehouse.sql_text import quote_name
 
 _COPY_OPTIONS = {"csv": "format csv", "json": "format json, array", "parquet": "format parquet, compression zstd"}
 _FLOATS = ("float", "double")
@@ -94,7 +95,7 @@ def _safe_for(format: str, relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPy
             value = rf"regexp_replace({value}, '^\s*[=+@-]|^[\t\r]', '''\0')"
         elif format == "json" and type.id in _FLOATS:
             value = f"if(isfinite({value}), {value}, null)"
-        columns.append(f'''{value} as "{name.replace('"', '""')}"''')
+        columns.append(f"{value} as {quote_name(name)}")
     return relation.project(", ".join(columns))
 
 

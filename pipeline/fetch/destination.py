@@ -24,7 +24,7 @@ def archive_folder(settings: Settings) -> Path:
 
 def _warehouse_mirrors(raw: Path, settings: Settings) -> bool:
     from pipeline.warehouse.connect import open_warehouse
-    from pipeline.warehouse.publish import DATABASE
+    from pipeline.warehouse.location import DATABASE
 
     if not (settings.warehouse / DATABASE).exists():
         return False

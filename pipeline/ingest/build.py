@@ -19,8 +19,9 @@ from pipeline.ingest.summary import Progress, Summary
 from pipeline.settings import Settings
 from pipeline.warehouse import publish
 from pipeline.warehouse.connect import duckdb_limits
+from pipeline.warehouse.location import DATABASE
 from pipeline.warehouse.models import build_models
-from pipeline.warehouse.publish import DATABASE, Parts
+from pipeline.warehouse.publish import Parts
 
 # A draft that does not finish is thrown away, so it needs no log on disk until it is published.
 _DRAFT = {"fsync_mode": "none", "checkpoint_threshold": "1TB", "default_block_size": "65536"}

@@ -7,14 +7,15 @@ import dataclasses
 import hashlib
 import json
 import marshal
-from collections.abc import Iterable
 from pathlib import Path
 
+from pipeline.digests import digest_sources
 from pipeline.ingest.scan import Listing
 from pipeline.ingest.summary import Summary
 from pipeline.resources import SQL_DIR
 from pipeline.settings import Settings
 from pipeline.warehouse import publish
+from pipeline.warehouse.location import DATABASE
 
 RECEIPT = "last-build.json"
 
@@ -23,13 +24,14 @@ _PACKAGE = Path(__file__).parent.parent
 
 def store_version() -> str:
     """Changes with any code that decides what is stored, so nobody has to remember to raise a number."""
-    return _digest(_PACKAGE / name for name in ("fields.py", "units.py", "readers", "traces", "ingest", "warehouse"))
+    names = ("fields.py", "units.py", "readers", "traces", "ingest", "warehouse")
+    return digest_sources(*(_PACKAGE / name for name in names))
 
 
 def fingerprint(listing: Listing, settings: Settings) -> str:
     """Everything that the content of the warehouse depends on."""
     models = [SQL_DIR, _PACKAGE / "thresholds.toml", *filter(None, [settings.models])]
-    recipe = [store_version(), _digest(models), settings.thresholds, str(settings.warehouse), listing.roots]
+    recipe = [store_version(), digest_sources(*models), settings.thresholds, str(settings.warehouse), listing.roots]
     digest = hashlib.sha256(json.dumps([*recipe, listing.is_samples], sort_keys=True, default=str).encode())
     digest.update(marshal.dumps(listing.files, 2))  # Version 2 encodes values alone, whatever their identity.
     return digest.hexdigest()
@@ -58,14 +60,5 @@ def redeem(warehouse: Path, fingerprint: str) -> Summary | None:
 
 
 def _identity(warehouse: Path) -> list[int]:
-    status = (warehouse / publish.DATABASE).stat()
+    status = (warehouse / DATABASE).stat()
     return [status.st_ino, status.st_size, status.st_mtime_ns]
-
-
-def _digest(sources: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for source in sources:
-        for file in sorted([source, *source.rglob("*")]):
-            if file.suffix.lower() in (".py", ".sql", ".toml") and file.is_file():
-                digest.update(bytes(file.relative_to(source.parent)) + b"\0" + file.read_bytes() + b"\0")
-    return digest.hexdigest()[:16]

@@ -3,20 +3,22 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from pipeline.digests import digest, digest_sources
 from pipeline.errors import UserError
 from pipeline.report import privacy
-from pipeline.report.files import digest, digest_sources, write_whole
+from pipeline.report.files import write_whole
 from pipeline.report.folder import SiteFolder, SiteSummary
 from pipeline.resources import SQL_DIR, TEMPLATES_DIR
 from pipeline.settings import Settings
 from pipeline.warehouse import publish
+from pipeline.warehouse.location import existing_database
 
 __all__ = ["SiteSummary", "write_run_page", "write_site"]
 
 
 def write_site(settings: Settings, progress: Callable[[str, int, int], None] | None = None) -> SiteSummary:
     """Make `settings.site` show the warehouse, or raise and leave the site as it was."""
-    database = _database(settings)
+    database = existing_database(settings)
     try:
         with publish.locked(settings.site), SiteFolder(settings.site) as folder:
             secret = privacy.secret(settings)
@@ -42,16 +44,9 @@ def write_run_page(settings: Settings, run_id: str, output: Path) -> None:
     """One run's page with its style, scripts and definitions inside it. Any unique start of the id will do."""
     from pipeline.report.site import open_site
 
-    _database(settings)
+    existing_database(settings)
     try:
         with open_site(settings, privacy.secret(settings)) as site:
             write_whole(output, site.standalone_run_page(run_id))
     except OSError as error:
         raise UserError(f"Cannot write {output}: {error.strerror}") from error
-
-
-def _database(settings: Settings) -> Path:
-    database = settings.warehouse / publish.DATABASE
-    if not database.is_file():
-        raise UserError(f"There is no warehouse in {settings.warehouse}. Run `queuescope build`, or pass --warehouse.")
-    return database

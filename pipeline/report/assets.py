@@ -11,7 +11,8 @@ from typing import NamedTuple
 import jinja2
 from platformdirs import user_cache_path
 
-from pipeline.report.files import digest, digest_sources, write_whole
+from pipeline.digests import digest, digest_sources
+from pipeline.report.files import write_whole
 from pipeline.report.queries import REPORT_SQL
 from pipeline.resources import TEMPLATES_DIR
 

@@ -1,18 +1,7 @@
-"""Digests, and writing a file whole or not at all."""
+"""Writing a file whole or not at all."""
 
-import hashlib
 import os
 from pathlib import Path
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()[:16]
-
-
-def digest_sources(*folders: Path) -> str:
-    """Changes with any code, query or template in these folders."""
-    files = (file for folder in folders for file in sorted(folder.rglob("*")))
-    return digest(*((f.name, f.read_bytes()) for f in files if f.suffix in (".py", ".sql", ".html", ".css", ".js")))
 
 
 def write_whole(path: Path, text: str, mode: int = 0o666) -> None:

@@ -6,6 +6,7 @@ import re
 from pipeline.errors import UserError
 from pipeline.report.files import write_whole
 from pipeline.settings import Settings
+from pipeline.warehouse.sql_text import quote_name, quote_text
 
 SECRET_FILE = "anonymize.key"
 
@@ -42,10 +43,6 @@ def secret(settings: Settings) -> str:
     return key
 
 
-def literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
-
-
 class Mask:
     def __init__(self, raw_folders: list[str], secret: str) -> None:
         self._raw_folders = sorted(raw_folders, key=len)
@@ -53,7 +50,7 @@ class Mask:
 
     def __call__(self, name: str) -> str:
         """The SQL that shows this column."""
-        column = '"' + name.replace('"', '""') + '"'
+        column = quote_name(name)
         return self._anonymous(name, column) if self._secret else self._discreet(name, column)
 
     def _discreet(self, name: str, column: str) -> str:
@@ -61,11 +58,11 @@ class Mask:
             return f"case when starts_with({column}, '/') then parse_filename({column}) else {column} end"
         if name in _FILES:
             inside = "|".join(re.escape(folder.rstrip("/")) for folder in self._raw_folders)
-            return f"regexp_replace({column}, {literal(f'(?s)^(({inside})/|/.*/)' if inside else '(?s)^/.*/')}, '')"
+            return f"regexp_replace({column}, {quote_text(f'(?s)^(({inside})/|/.*/)' if inside else '(?s)^/.*/')}, '')"
         if name == "message":
-            column = f"regexp_replace({column}, {literal(_ABSOLUTE_PATH)}, '\\1…/', 'g')"
+            column = f"regexp_replace({column}, {quote_text(_ABSOLUTE_PATH)}, '\\1…/', 'g')"
         if name in ("message", "host"):  # A host with no name in DNS goes by its address.
-            return f"regexp_replace({column}, {literal(_ADDRESS)}, '[address]', 'g')"
+            return f"regexp_replace({column}, {quote_text(_ADDRESS)}, '[address]', 'g')"
         return column
 
     def _anonymous(self, name: str, column: str) -> str:

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from pipeline.report.privacy import Mask, literal
+from pipeline.report.privacy import Mask
 from pipeline.resources import SQL_DIR
+from pipeline.warehouse.sql_text import quote_text
 
 REPORT_SQL = SQL_DIR / "report"
 
@@ -72,9 +73,9 @@ class Query:
         """One sorted stream of rows, cut at each page. `pages` is sorted."""
         key = self._key or "''"
         if len(pages) <= _LONGEST_FILTER:
-            where = f"{key} in ({', '.join(map(literal, pages))})"
+            where = f"{key} in ({', '.join(map(quote_text, pages))})"
         else:
-            where = f"{key} between {literal(pages[0])} and {literal(pages[-1])}"
+            where = f"{key} between {quote_text(pages[0])} and {quote_text(pages[-1])}"
         with self._con.cursor() as cursor:
             cursor.execute(f"select {key}, {values} from {source} where {where} order by 1, {order}")
             stream = itertools.chain.from_iterable(iter(lambda: cursor.fetchmany(2048), []))

@@ -11,17 +11,18 @@ import duckdb
 import jinja2
 from markupsafe import Markup
 
+from pipeline.digests import digest, digest_sources
 from pipeline.errors import UserError
 from pipeline.report import readable
 from pipeline.report.assets import compiled_templates, shared_assets
-from pipeline.report.files import digest, digest_sources
 from pipeline.report.folder import SiteFolder
-from pipeline.report.privacy import Mask, literal
+from pipeline.report.privacy import Mask
 from pipeline.report.queries import PageQueries
 from pipeline.resources import TEMPLATES_DIR
 from pipeline.settings import Settings
 from pipeline.warehouse.connect import open_warehouse
 from pipeline.warehouse.dictionary import read_dictionary
+from pipeline.warehouse.sql_text import quote_text
 
 # Both in the order of publication: a page comes after those that it links.
 _PAGES_BY_KEY = {"run": "run_id", "trace": "trace_id"}
@@ -68,7 +69,7 @@ class Site:
             folder.put("index.html" if page == "overview" else f"{page}.html", text)
 
     def standalone_run_page(self, run_id: str) -> str:
-        query = f"select run_id from runs where starts_with(run_id, {literal(run_id)}) limit 2"
+        query = f"select run_id from runs where starts_with(run_id, {quote_text(run_id)}) limit 2"
         matches = [match for (match,) in self._con.execute(query).fetchall()]
         if len(matches) != 1:
             cause = "More than one run's id starts" if matches else "No run's id starts"

@@ -4,13 +4,12 @@ import duckdb
 
 from pipeline.errors import UserError
 from pipeline.settings import Settings
+from pipeline.warehouse.location import existing_database
 
 
 def open_warehouse(settings: Settings) -> duckdb.DuckDBPyConnection:
     """A read-only connection, which neither blocks a build nor sees half of one."""
-    database = settings.warehouse / "warehouse.duckdb"
-    if not database.is_file():
-        raise UserError(f"There is no warehouse in {settings.warehouse}. Run `queuescope build`, or pass --warehouse.")
+    database = existing_database(settings)
     try:
         # An absolute path, because DuckDB gives a meaning to prefixes such as "md:" and "~".
         return duckdb.connect(database.absolute(), read_only=True, config=duckdb_limits(settings))

@@ -1,15 +1,15 @@
 """The model runner: brings a database up to date with the Parquet files, the SQL and the thresholds."""
 
 import contextlib
-import hashlib
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from pipeline.digests import digest
 from pipeline.errors import UserError
 from pipeline.settings import Settings
 from pipeline.warehouse.comments import Comments
@@ -102,16 +102,12 @@ def run_model(con: DuckDBPyConnection, name: str) -> None:
 
 
 def _versions(graph: Graph, inputs: Mapping[str, Input]) -> dict[str, Version]:
-    versions = {name: Version("input", _digest([one.recipe]), _digest([one.sql])) for name, one in inputs.items()}
+    versions = {name: Version("input", digest(one.recipe), digest(one.sql)) for name, one in inputs.items()}
     for name, model in graph.models.items():
         upstream = [versions[read] for read in sorted(graph.reads[name])]
-        recipe = _digest([duckdb.__version__, model.sql, *(version.recipe for version in upstream)])
-        versions[name] = Version(model.kind, recipe, _digest(version.data for version in upstream))
+        recipe = digest(duckdb.__version__, model.sql, *(version.recipe for version in upstream))
+        versions[name] = Version(model.kind, recipe, digest(*(version.data for version in upstream)))
     return versions
-
-
-def _digest(texts: Iterable[str]) -> str:
-    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:32]
 
 
 def _create(con: DuckDBPyConnection, model: Model) -> None:

@@ -11,8 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from pipeline.errors import ExitCode, UserError
-
-DATABASE = "warehouse.duckdb"
+from pipeline.warehouse.location import DATABASE
 
 Parts = dict[str, list[Path]]  # The Parquet files of each stored table.
 
