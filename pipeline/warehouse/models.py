@@ -51,6 +51,15 @@ def build_models(con: DuckDBPyConnection, parts: Mapping[str, list[Path]], setti
     comments = Comments(con, graph, inputs)
     # Slices are temporary views of the one connection, so the models that use them take turns.
     turns = threading.Lock()
+    connections = [con]
+
+    def own_connection() -> DuckDBPyConnection:
+        connections.append(cursor := con.cursor())
+        return cursor
+
+    def interrupt() -> None:
+        for connection in connections:
+            connection.interrupt()
 
     def bring_up_to_date(name: str) -> bool:
         """Returns whether the object is new, and so has no comments yet."""
@@ -58,15 +67,15 @@ def build_models(con: DuckDBPyConnection, parts: Mapping[str, list[Path]], setti
         if name not in outdated or (model and name in reusable and model.kind in {"view", "macro"}):
             return False
         if not model:
-            con.cursor().execute(inputs[name].sql)
+            own_connection().execute(inputs[name].sql)
             return True
         slices = next((one for one in slicers if one.views & graph.reads[name]), None)
         with _blame(model), turns if slices else contextlib.nullcontext():
-            return _run(con if slices else con.cursor(), model, slices, is_reusable=name in reusable)
+            return _run(con if slices else own_connection(), model, slices, is_reusable=name in reusable)
 
     needs = {name: graph.reads[name] if name in graph.models else set() for name in wanted}
     describe = (lambda name: None) if settings.only else comments.write
-    run_in_order(needs, bring_up_to_date, describe, threads=min(settings.jobs or 2, 2), interrupt=con.interrupt)
+    run_in_order(needs, bring_up_to_date, describe, threads=min(settings.jobs or 2, 2), interrupt=interrupt)
     rows = ", ".join(f"({', '.join(map(quote_text, (name, *version)))})" for name, version in wanted.items())
     con.execute(f"delete from build_state; insert into build_state values {rows}")
 

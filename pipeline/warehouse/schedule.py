@@ -1,6 +1,7 @@
 """Runs the steps of a graph side by side. Planning a query takes one core, and most models are all planning."""
 
 import graphlib
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
@@ -22,7 +23,8 @@ def run_in_order(
         try:
             while order.is_active():
                 steps |= {pool.submit(step, name): name for name in order.get_ready()}
-                for finished in wait(steps, return_when=FIRST_COMPLETED).done:
+                # Once polars is loaded, a wait with no time limit does not notice Ctrl-C.
+                for finished in wait(steps, timeout=0.1, return_when=FIRST_COMPLETED).done:
                     name = steps.pop(finished)
                     if finished.result():
                         follow_ups.append(beside.submit(follow_up, name))
@@ -32,5 +34,8 @@ def run_in_order(
         except BaseException:
             for executor in (pool, beside):
                 executor.shutdown(wait=False, cancel_futures=True)
-            interrupt()
+            # Again and again, since a step may be between two queries.
+            while not all(each.done() for each in steps):
+                interrupt()
+                time.sleep(0.05)
             raise

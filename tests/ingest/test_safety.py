@@ -194,3 +194,12 @@ def test_samples_never_join_or_replace_real_data(settings, tmp_path):
     with pytest.raises(UserError, match="only the samples"):
         ingest(settings, allow_samples=False)
     assert ingest(settings).is_samples
+
+
+def test_a_failed_build_stops_the_model_running_beside_it(settings, tmp_path):
+    models = tmp_path / "models"
+    models.mkdir()
+    (models / "endless.sql").write_text("select count(*) as n from range(10000000000000) where range % 7 = 3")
+    (models / "broken.sql").write_text("select no_such_column from runs")
+    with pytest.raises(UserError, match="broken.sql"):
+        ingest(replace(settings, models=models, jobs=2))
