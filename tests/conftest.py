@@ -11,9 +11,9 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from pipeline.ingest import ingest
-from pipeline.settings import Settings
-from pipeline.warehouse.connect import open_warehouse
+from queuescope.build import ingest
+from queuescope.config import Settings
+from queuescope.store.connect import open_warehouse
 
 ROOT = Path(__file__).parent.parent
 RECORDING = (ROOT / "raw/samples/history", ROOT / "tests/data/recording")

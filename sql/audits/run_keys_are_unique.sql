@@ -1,2 +1,2 @@
 -- A run key belongs to one run, or `snapshots` would repeat its records.
-select run_key from stg_run_keys group by run_key having count(*) > 1
+select run_key from int_run_keys group by run_key having count(*) > 1

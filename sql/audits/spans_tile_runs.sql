@@ -1,7 +1,7 @@
 -- A run's spans hold each of its snapshots, and cover the time from the first to the last exactly once.
 with sums as (
     select run_id, sum(snapshots) as held, sum(epoch_us(ends_at) - epoch_us(begins_at)) as covered_us
-    from stg_spans
+    from int_spans
     where kind != 'before'
     group by run_id
 )

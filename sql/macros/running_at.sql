@@ -3,7 +3,7 @@
 create macro running_at(instant) as table
 with alive as (
     select run_id, begins_at
-    from stg_spans
+    from int_spans
     where kind != 'before' and (
         begins_at = instant::timestamp or (kind = 'seen' and instant::timestamp between begins_at and ends_at)
     )

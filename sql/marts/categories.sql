@@ -7,7 +7,7 @@ with listed as (
         observed_at,
         position,
         try(from_json_strict(categories, '["json"]')) as entries
-    from stg_milestones
+    from int_milestones
     semi join changed_runs using (run_id)
 ),
 

@@ -1,10 +1,10 @@
 -- How complete the archive is. One row per UTC day, from its first to its last.
 with covered as (
-    select hour::date as day, count(*) as hours from stg_covered_hours group by day
+    select hour::date as day, count(*) as hours from int_covered_hours group by day
 ),
 
 heard as (
-    select hour::date as day, sum(snapshots) as snapshots, count(distinct run_id) as runs from stg_run_hours group by day
+    select hour::date as day, sum(snapshots) as snapshots, count(distinct run_id) as runs from int_run_hours group by day
 ),
 
 calendar as (

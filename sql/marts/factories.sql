@@ -16,5 +16,5 @@ select
     min(observed_at) as first_seen_at,  -- Time of its first update.
     max(observed_at) as last_seen_at,  -- Time of its last.
     count(*) as updates  -- Its rows in `services`.
-from stg_factory_updates
+from int_factory_updates
 group by factory_id

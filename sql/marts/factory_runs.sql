@@ -9,7 +9,7 @@ with served as (
             try(json_extract(fields, ['managers', 'masters', 'foremen'])),
             lambda listed: from_json(listed, '[{"name": "text", "port": "bigint", "project": "text"}]')
         )), recursive := true)
-    from stg_factory_updates
+    from int_factory_updates
 )
 
 select

@@ -6,9 +6,9 @@ with totals as (
         count(run_id) as runs,
         -- With no run in the hour everything is 0; with runs that do not say, it is unknown.
         coalesce(sum(columns(* exclude (hour, run_id))), if(count(run_id) = 0, 0, null))
-    from stg_covered_hours
+    from int_covered_hours
     left join (
-        from stg_run_hours anti join (select run_id from run_totals where is_foreman) using (run_id)
+        from int_run_hours anti join (select run_id from run_totals where is_foreman) using (run_id)
     ) using (hour)
     group by hour
 )

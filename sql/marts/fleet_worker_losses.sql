@@ -14,7 +14,7 @@ with run_hours as (
             threshold('mass_loss.share_of_workers') * peak_workers_connected,
             threshold('mass_loss.times_usual') * usual_per_hour
         ) as is_hit
-    from stg_run_hours
+    from int_run_hours
     inner join (select run_id, owner from run_totals where not is_foreman) using (run_id)
     where workers_departed is not null and (peak_workers_connected > 0 or workers_departed > 0)
     window run as (partition by run_id)

@@ -9,5 +9,5 @@ select
 from stored_problems
 union all
 select path, member, line, 'repaired', 'categories is not a JSON list, so this record adds no categories'
-from stg_milestones
+from int_milestones
 where categories is not null and try(json_type(categories)) is distinct from 'ARRAY'

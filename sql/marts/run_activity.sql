@@ -2,20 +2,20 @@
 -- described by its totals. One row per run.
 with spans as not materialized (
     select
-        stg_spans.*,
-        coalesce(stg_spans.tasks_on_workers, stg_spans.tasks_running) as placed,
-        stg_spans.time_send::double + stg_spans.time_receive + stg_spans.time_status_msgs
-        + coalesce(stg_spans.time_internal, 0) as busy_us,
-        stg_spans.time_polling + busy_us as awake_us,
+        int_spans.*,
+        coalesce(int_spans.tasks_on_workers, int_spans.tasks_running) as placed,
+        int_spans.time_send::double + int_spans.time_receive + int_spans.time_status_msgs
+        + coalesce(int_spans.time_internal, 0) as busy_us,
+        int_spans.time_polling + busy_us as awake_us,
         -- Start-up is credited to the application when it first waits, which may be long after a log opened.
         if(
-            done_so_far = 0 and stg_spans.time_application / 1e6 > span_s + 1, 0, stg_spans.time_application
+            done_so_far = 0 and int_spans.time_application / 1e6 > span_s + 1, 0, int_spans.time_application
         ) as application_us,
         case when backlog_workers_connected > 0 then backlog_s / span_s end as backlog_part,
         seconds_between(ends_at, last_seen_at)
         < greatest(threshold('stalled.min_s'), threshold('stalled.task_times') * mean_task_s) as is_recent,
         log_snapshots > 0 as has_log
-    from stg_spans
+    from int_spans
     inner join run_totals using (run_id)
     semi join changed_runs using (run_id)
     where kind in ('seen', 'gap')
@@ -64,7 +64,7 @@ situations as (
         sum(if(situation = 'nothing_placed' or situation like 'backlog%', weight_ms, 0))
         / sum(weight_ms) as backlog_share,  -- Share of observed_s in which tasks waited beside connected workers.
         quotient(sum(placed_squared_ms), sum(placed_ms)) as working_concurrency  -- Tasks on workers at once, as the average running task saw it.
-    from stg_situations
+    from int_situations
     semi join changed_runs using (run_id)
     group by run_id
 ),
@@ -85,7 +85,7 @@ paced as (
     left join increases using (run_id)
     left join quiet_stretches using (run_id)
     left join situations using (run_id)
-    left join (select run_id, tasks_dispatched as dispatched_unseen from stg_spans where kind = 'before') using (run_id)
+    left join (select run_id, tasks_dispatched as dispatched_unseen from int_spans where kind = 'before') using (run_id)
 )
 
 select

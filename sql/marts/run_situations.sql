@@ -12,7 +12,7 @@ with situations as (
         ) as cores_per_task,
         lag(until_at) over by_end as since_at,
         lead(true) over by_end is null as is_last
-    from stg_situations
+    from int_situations
     semi join changed_runs using (run_id)
     window whole_run as (partition by run_id), by_end as (partition by run_id order by until_at, situation)
 ),

@@ -9,5 +9,5 @@ select
     min(observed_at) as first_seen_at,  -- Time of the first of them.
     max(observed_at) as last_seen_at  -- Time of the last.
 from stored_records
-inner join stg_run_keys using (run_key)
+inner join int_run_keys using (run_key)
 group by run_id, path, member, format

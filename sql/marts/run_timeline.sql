@@ -12,7 +12,7 @@ with steps as (
         sum(columns(span_gauges())) / nullif(sum(if(columns(span_gauges()) is null, 0, span_s)), 0),
         try_cast(max(if(is_gap, null, columns('^peak_'))) as bigint),
         try_cast(sum(columns(['tasks_done'] || span_counters())) as bigint)
-    from stg_spans
+    from int_spans
     group by run_id, is_before, is_gap, step, gaps_so_far
 ),
 

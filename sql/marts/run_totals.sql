@@ -1,7 +1,7 @@
 -- Who ran what, its last known counters, its gauges before any shutdown, and the metrics that follow from them.
 -- Each ratio comes from one snapshot, the last full one. `runs` adds the verdict. One row per run.
 with milestones as not materialized (
-    select * from stg_milestones semi join changed_runs using (run_id)
+    select * from int_milestones semi join changed_runs using (run_id)
 ),
 
 last_known as (
@@ -32,7 +32,7 @@ keys as (
         min(log_project) as log_project,
         min(log_owner) as log_owner,
         list_sort(list_distinct(flatten(list(formats)))) as formats
-    from stg_run_keys
+    from int_run_keys
     group by run_id
 ),
 

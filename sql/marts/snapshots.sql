@@ -2,11 +2,11 @@
 -- as well as the catalog's records. One row per update.
 -- materialized: view
 select
-    stg_run_keys.run_id,  -- The run, named by a hash of its identity.
+    int_run_keys.run_id,  -- The run, named by a hash of its identity.
     stored_records.observed_at,
     stored_records.* exclude (observed_at, run_key, part, record_id),
     stored_records.workers_fast_aborted as workers_slow,  -- TaskVine's name for workers_fast_aborted.
     stored_records.time_workers_execute is not null as is_full  -- False for a lean record, which lacks most fields.
 from stored_records
-inner join stg_run_keys using (run_key)
-anti join stg_copies using (record_id)
+inner join int_run_keys using (run_key)
+anti join int_copies using (record_id)

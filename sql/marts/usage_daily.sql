@@ -4,7 +4,7 @@ with spans as materialized (
     select
         run_id, kind, begins_at, ends_at, span_s, tasks_on_workers, cores_inuse, cores_total, gpus_inuse, gpus_total,
         tasks_done, tasks_failed, time_workers_execute, time_workers_execute_good, bytes_sent, bytes_received
-    from stg_spans
+    from int_spans
     semi join changed_runs using (run_id)
     where kind != 'last'
 ),

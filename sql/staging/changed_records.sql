@@ -1,5 +1,5 @@
 -- All records of `changed_runs`, copies included.
 -- materialized: view
-select stg_run_keys.run_id, stored_records.*
+select int_run_keys.run_id, stored_records.*
 from stored_records
-inner join stg_run_keys using (run_key)
+inner join int_run_keys using (run_key)

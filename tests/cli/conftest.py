@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 import pytest
 
-from pipeline.cli import main
+from queuescope.cli import main
 from tests.conftest import RECORDING
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.cli import COMMANDS
-from pipeline.warehouse.publish import locked
+from queuescope.cli import COMMANDS
+from queuescope.store.publish import locked
 from tests.conftest import ROOT
 
 PAGE = ROOT / "raw/samples/pages/forcebalance.txt"
@@ -24,7 +24,7 @@ def test_every_command_has_help(queuescope, command):
     [(["--help"], set()), (["sql", "from fleet_hourly"], {"duckdb"}), (["status"], {"duckdb"})],
 )
 def test_quick_commands_load_nothing_heavy(warehouse, arguments, allowed):
-    command = [sys.executable, "-X", "importtime", "-m", "pipeline", *arguments, "--warehouse", warehouse]
+    command = [sys.executable, "-X", "importtime", "-m", "queuescope", *arguments, "--warehouse", warehouse]
     report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.split("|")[-1].strip() for line in report.splitlines()}
     assert loaded & {"duckdb", "polars", "altair", "rich", "pandas", "numpy", "pyarrow", "filelock"} == allowed

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.cli import parse
-from pipeline.cli.config import load_settings
-from pipeline.settings import Settings
+from queuescope.cli import parse
+from queuescope.cli.config import load_settings
+from queuescope.config import Settings
 
 
 def settings(*arguments):
@@ -21,14 +21,16 @@ def test_the_command_line_wins_over_the_file(queuescope):
     Path("queuescope.toml").write_text(text, encoding="utf-8-sig", newline="\r\n")
     common = {"memory": 2 * 10**9, "since": date(2026, 1, 31), "thresholds": {"x": {"y": 1}}}
     assert settings("build") == Settings(raw=(Path("a"), Path("/b")), jobs=3, anonymize=True, **common)
-    assert settings("build", "c", "--jobs", "1", "--no-anonymize") == Settings(raw=(Path("c"),), jobs=1, **common)
+    assert settings("build", "c", "--jobs", "1", "--no-anonymize") == Settings(
+        raw=(Path("c"),), jobs=1, anonymize=False, **common
+    )
 
 
 def test_folders_are_found_from_the_file(queuescope):
     Path("lab").mkdir()
     Path("lab/q.toml").write_text('models = "sql"\nsite = "~/www"')
     assert settings("build", "--config", "lab/q.toml") == Settings(
-        raw=(Path("lab/raw"),), warehouse=Path("lab/warehouse"), site=Path.home() / "www", models=Path("lab/sql")
+        default_raw=Path("lab/raw"), warehouse=Path("lab/warehouse"), site=Path.home() / "www", models=Path("lab/sql")
     )
 
 

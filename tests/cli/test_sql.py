@@ -13,7 +13,7 @@ import duckdb
 import polars as pl
 import pytest
 
-from pipeline.text_table import table_lines
+from queuescope.text_table import table_lines
 from tests.waiting import eventually
 
 TOTALS = "select count(*) as runs, sum(tasks_done) as tasks from runs"
@@ -26,7 +26,7 @@ def sql(queuescope, warehouse):
 
 @pytest.fixture
 def command(warehouse):
-    return [sys.executable, "-m", "pipeline", "sql", "--warehouse", str(warehouse)]
+    return [sys.executable, "-m", "queuescope", "sql", "--warehouse", str(warehouse)]
 
 
 def test_each_format(sql):

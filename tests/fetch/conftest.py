@@ -9,7 +9,7 @@ import threading
 
 import pytest
 
-from pipeline.cli import main
+from queuescope.cli import main
 from tests.waiting import eventually
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.cli import main
-from pipeline.errors import UserError
-from pipeline.fetch.catalog import BadReply, Catalog, Server
-from pipeline.fetch.snapshot import read_snapshot
+from queuescope.cli import main
+from queuescope.errors import UserError
+from queuescope.fetch.catalog import BadReply, Catalog, Server
+from queuescope.fetch.snapshot import read_snapshot
 from tests.conftest import ROOT
 
 DUMP = (ROOT / "tests/data/recording/exports/query.json").read_bytes()

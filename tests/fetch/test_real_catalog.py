@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from pipeline.cli import main
+from queuescope.cli import main
 from tests.conftest import ROOT
 from tests.waiting import eventually
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.resources import SQL_DIR
+from queuescope.resources import SQL_DIR
 from tests.conftest import ROOT
 from tests.findings.scripted import START, save, script
 

@@ -3,12 +3,12 @@ import tempfile
 
 import pytest
 
-from pipeline.cli import main
-from pipeline.errors import UserError
-from pipeline.explain import explain
-from pipeline.ingest import ingest
-from pipeline.settings import Settings
-from pipeline.warehouse.connect import open_warehouse
+from queuescope.answers.explain import explain
+from queuescope.build import ingest
+from queuescope.cli import main
+from queuescope.config import Settings
+from queuescope.errors import UserError
+from queuescope.store.connect import open_warehouse
 from tests.conftest import ROOT
 from tests.findings.scripted import save, script
 

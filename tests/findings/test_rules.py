@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from pipeline.resources import SQL_DIR
+from queuescope.resources import SQL_DIR
 from tests.findings.scripted import save, script
 
 DAY = 1440

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.resources import SQL_DIR
+from queuescope.resources import SQL_DIR
 from tests.findings.scripted import START, save, script
 
 HOUR = 3600

@@ -58,8 +58,8 @@ def test_an_empty_catalog_is_no_problem():
 
 @pytest.mark.parametrize("format", ["text", "old classads", "new classads", "xml", "old xml", "table", "html"])
 def test_a_long_dump_read_in_parts_loses_nothing(format, monkeypatch):
-    monkeypatch.setattr("pipeline.readers.decode.BLOCK_BYTES", 1 << 16)
-    monkeypatch.setattr("pipeline.readers.dispatch.DOCUMENT_CHARS", 1 << 16)
+    monkeypatch.setattr("queuescope.sources.decode.BLOCK_BYTES", 1 << 16)
+    monkeypatch.setattr("queuescope.readers.dispatch.DOCUMENT_CHARS", 1 << 16)
     tables = read(WRITERS[format]([MANAGER | {"port": port} for port in range(4000)]))
     assert skipped(tables) == []
     assert [row["port"] for row in values(tables)] == list(range(4000))

@@ -154,8 +154,8 @@ def test_older_managers_that_share_a_file_are_told_apart_by_their_start():
 def test_a_long_log_read_in_parts_gives_the_same(monkeypatch):
     text = "".join(path.read_text() for path in [*sorted(PERF.glob("**/performance")), PERF / "hazel.wqlog"])
     whole = read(text)
-    monkeypatch.setattr("pipeline.readers.decode.BLOCK_BYTES", 100_000)
-    monkeypatch.setattr("pipeline.readers.dispatch.DOCUMENT_CHARS", 1 << 16)
+    monkeypatch.setattr("queuescope.sources.decode.BLOCK_BYTES", 100_000)
+    monkeypatch.setattr("queuescope.readers.dispatch.DOCUMENT_CHARS", 1 << 16)
     parts = read(text)
     assert parts["records"].equals(whole["records"])
     assert (len(runs(parts)), skipped(parts)) == (5, [])

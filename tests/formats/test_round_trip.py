@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.fields import BUCKETS, FIELDS
+from queuescope.fields import BUCKETS, FIELDS
 from tests.formats.writers import WRITERS, read, skipped, values
 
 START = 1_700_000_000

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import polars as pl
 
-from pipeline.readers import SCHEMAS, Document, read_documents
+from queuescope.readers.dispatch import SCHEMAS, read_documents
+from queuescope.sources.unpack import Document
 
 ROOT = Path(__file__).parents[2]
 PAGES = ROOT / "raw/samples/pages"

@@ -4,11 +4,11 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from pipeline.settings import Settings
-from pipeline.warehouse.connect import open_warehouse
+from queuescope.config import Settings
+from queuescope.store.connect import open_warehouse
 
 ROOT = Path(__file__).parents[2]
-BOOKKEEPING = ("build", "changed_", "stg_", "stored_", "new_records")
+BOOKKEEPING = ("build", "changed_", "stg_", "int_", "stored_", "new_records")
 
 
 def rounded(value):

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.errors import UserError
-from pipeline.ingest import batches, build, executors, ingest
-from pipeline.ingest.processes import local_jobs
-from pipeline.settings import Settings
+from queuescope.build import ingest
+from queuescope.config import Settings
+from queuescope.errors import UserError
+from queuescope.store import batches, executors
+from queuescope.store import update as build
+from queuescope.store.processes import local_jobs
 
 ROOT = Path(__file__).parents[2]
 

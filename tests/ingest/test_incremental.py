@@ -13,10 +13,12 @@ import hypothesis
 import pytest
 from hypothesis import strategies as st
 
-from pipeline import readers
-from pipeline.ingest import batches, ingest, receipt, store, temporary_warehouse
-from pipeline.settings import Settings
-from pipeline.warehouse.publish import parts_on_disk
+from queuescope.build import ingest, temporary_warehouse
+from queuescope.config import Settings
+from queuescope.readers import dispatch
+from queuescope.store import batches, receipt
+from queuescope.store import parts as store
+from queuescope.store.publish import parts_on_disk
 
 ROOT = Path(__file__).parents[2]
 HISTORY = ROOT / "raw/samples/history"
@@ -25,12 +27,12 @@ HISTORY = ROOT / "raw/samples/history"
 @pytest.fixture
 def parsed(monkeypatch):
     """The names of the files that reach the readers."""
-    names, read_documents = [], readers.read_documents
+    names, read_documents = [], dispatch.read_documents
 
     def spy(documents):
         return read_documents(names.append(Path(each.path).name) or each for each in documents)
 
-    monkeypatch.setattr(readers, "read_documents", spy)
+    monkeypatch.setattr(dispatch, "read_documents", spy)
     return names
 
 
@@ -66,7 +68,8 @@ def test_nothing_new_loads_no_engine_and_clears_superseded_parts(settings, query
     script = """
 import sys
 from pathlib import Path
-from pipeline.ingest import Settings, ingest
+from queuescope.build import Settings
+from queuescope.build import ingest
 summary = ingest(Settings(raw=(Path(sys.argv[1]),), warehouse=Path(sys.argv[2])))
 assert summary.is_unchanged and summary.runs == 1 and not {"polars", "duckdb"} & set(sys.modules)
 """

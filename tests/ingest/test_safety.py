@@ -11,16 +11,18 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from pipeline.errors import UserError
-from pipeline.ingest import ingest
-from pipeline.warehouse.publish import Busy, draft_folder, locked, parts_on_disk
+from queuescope.build import ingest
+from queuescope.errors import UserError
+from queuescope.store.publish import Busy, draft_folder, locked, parts_on_disk
 
 ROOT = Path(__file__).parents[2]
 
 BUILD = """
 import sys
 from pathlib import Path
-from pipeline.ingest import Settings, UserError, ingest
+from queuescope.build import Settings
+from queuescope.build import UserError
+from queuescope.build import ingest
 try:
     ingest(Settings(raw=(Path(sys.argv[1]),), warehouse=Path(sys.argv[2])))
 except UserError as error:
@@ -54,12 +56,12 @@ def test_a_killed_build_leaves_the_old_or_the_new_warehouse(settings, query, log
     new = tables(tmp_path / "clean")
     steps = [
         ("shutil.copy", old),
-        ("pipeline.ingest.store.write_part", old),
-        ("pipeline.ingest.build.read_batch", old),
-        ("pipeline.ingest.build.build_models", old),
-        ("pipeline.ingest.ledger.record_build", old),
-        ("pipeline.warehouse.publish._sync", old),
-        ("pipeline.warehouse.publish.publish", new),
+        ("queuescope.store.parts.write_part", old),
+        ("queuescope.store.update.read_batch", old),
+        ("queuescope.store.update.build_models", old),
+        ("queuescope.store.ledger.record_build", old),
+        ("queuescope.store.publish._sync", old),
+        ("queuescope.store.publish.publish", new),
     ]
     for step, expected in steps:
         module, function = step.rsplit(".", 1)

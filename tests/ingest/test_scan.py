@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from pipeline.errors import UserError
-from pipeline.ingest.scan import SAMPLES_MARKER, UNREACHABLE, scan
+from queuescope.errors import UserError
+from queuescope.sources.scan import SAMPLES_MARKER, UNREACHABLE, scan
 
 
 def make(folder, *names):

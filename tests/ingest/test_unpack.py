@@ -8,8 +8,8 @@ import zipfile
 
 import pytest
 
-from pipeline.ingest import unpack
-from pipeline.ingest.unpack import Unpacker, zstd
+from queuescope.sources import unpack
+from queuescope.sources.unpack import Unpacker, zstd
 
 COMPRESSORS = [gzip.compress, zstd.compress, lzma.compress, lambda data: bz2.compress(data, 1)]
 TEXT = random.Random(1).randbytes(200_000).hex().encode()

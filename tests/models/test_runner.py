@@ -7,13 +7,13 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from pipeline.errors import UserError
-from pipeline.ingest import ingest
-from pipeline.settings import Settings
-from pipeline.warehouse import slices
-from pipeline.warehouse.dictionary import as_markdown, read_dictionary
-from pipeline.warehouse.sql_text import outline, statements
-from pipeline.warehouse.thresholds import load_thresholds
+from queuescope.build import ingest
+from queuescope.config import Settings
+from queuescope.errors import UserError
+from queuescope.models import slices
+from queuescope.models.dictionary import as_markdown, read_dictionary
+from queuescope.models.sql_text import outline, statements
+from queuescope.models.thresholds import load_thresholds
 
 ROOT = Path(__file__).parents[2]
 LOGS = ROOT / "tests/data/recording/perf"
@@ -182,5 +182,5 @@ def test_everything_public_is_described(recording):
 def test_the_dictionary_page_is_current(recording):
     page = (ROOT / "docs/dictionary.md").read_text(encoding="utf-8")
     assert page == as_markdown(read_dictionary(recording)), (
-        "run: python -m pipeline.warehouse.dictionary > docs/dictionary.md"
+        "run: python -m queuescope.models.dictionary > docs/dictionary.md"
     )

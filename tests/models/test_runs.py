@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.fields import FIELDS
-from pipeline.warehouse.dictionary import read_dictionary
+from queuescope.fields import FIELDS
+from queuescope.models.dictionary import read_dictionary
 
 RECORDING = Path(__file__).parents[1] / "data/recording"
 HISTORY = Path(__file__).parents[2] / "raw/samples/history"

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.cli import COMMANDS, main, parse
-from pipeline.cli.config import load_settings
-from pipeline.errors import ExitCode
-from pipeline.warehouse.thresholds import load_thresholds
+from queuescope.cli import COMMANDS, main, parse
+from queuescope.cli.config import load_settings
+from queuescope.errors import ExitCode
+from queuescope.models.thresholds import load_thresholds
 from tests.conftest import ROOT
 
 PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]

@@ -35,7 +35,7 @@ def test_an_installed_copy_builds_with_a_model_of_the_users(source, tmp_path):
     (work / "models/run_count.sql").write_text("select count(*) as runs from runs")
     there = {"cwd": work, "env": os.environ | {"PYTHONPATH": str(installed)}}
 
-    assert str(installed) in run(sys.executable, "-c", "import pipeline.resources as r; print(r.SQL_DIR)", **there)
+    assert str(installed) in run(sys.executable, "-c", "import queuescope.resources as r; print(r.SQL_DIR)", **there)
     run(installed / "bin/queuescope", "build", ROOT / "raw/samples/pages", "--models", "models", **there)
     assert (work / "reports/site/index.html").exists()
     assert run(installed / "bin/queuescope", "sql", "from run_count", "--format", "csv", **there) == "runs\n2\n"

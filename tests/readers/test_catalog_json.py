@@ -6,8 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.readers import Document, decode, dispatch, json_records, read_documents
-from pipeline.readers.base import merge
+from queuescope.readers import dispatch
+from queuescope.readers.base import merge
+from queuescope.readers.catalog import json_records
+from queuescope.readers.dispatch import read_documents
+from queuescope.sources import decode
+from queuescope.sources.unpack import Document
 
 START = 1_700_000_000
 MANAGER = {"type": "wq_master", "address": "10.0.0.1", "port": 9123, "starttime": START, "lastheardfrom": START + 60}

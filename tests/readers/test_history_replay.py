@@ -6,8 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.readers import Document, decode, dispatch, read_documents
-from pipeline.readers.base import merge
+from queuescope.readers import dispatch
+from queuescope.readers.base import merge
+from queuescope.readers.dispatch import read_documents
+from queuescope.sources import decode
+from queuescope.sources.unpack import Document
 
 NOW = 1_700_000_000
 KEY = "10.0.0.1:9123:host"

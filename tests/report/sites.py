@@ -3,10 +3,10 @@
 import csv
 import json
 
-from pipeline.ingest import ingest
-from pipeline.report import write_site
-from pipeline.settings import Settings
-from pipeline.warehouse.connect import open_warehouse
+from queuescope.build import ingest
+from queuescope.config import Settings
+from queuescope.report import write_site
+from queuescope.store.connect import open_warehouse
 from tests.conftest import ROOT
 
 

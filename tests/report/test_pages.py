@@ -8,9 +8,9 @@ from urllib.parse import urldefrag
 
 import pytest
 
-from pipeline.errors import UserError
-from pipeline.report import write_run_page
-from pipeline.warehouse.connect import open_warehouse
+from queuescope.errors import UserError
+from queuescope.report import write_run_page
+from queuescope.store.connect import open_warehouse
 from tests.conftest import ROOT
 from tests.report.sites import build_site, download, download_csv, failing_manager, run_id, run_page, write_poll
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from pipeline.report import write_run_page, write_site
+from queuescope.report import write_run_page, write_site
 from tests.conftest import ROOT
 from tests.report.sites import build_site, contents, download_csv, failing_manager, run_id, run_page, write_poll
 

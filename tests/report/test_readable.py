@@ -3,8 +3,8 @@
 import duckdb
 import pytest
 
-from pipeline.report.readable import FILTERS
-from pipeline.resources import SQL_DIR, TEMPLATES_DIR
+from queuescope.report.readable import FILTERS
+from queuescope.resources import SQL_DIR, TEMPLATES_DIR
 
 CASES = [
     ("duration", 1_642_728, "19 d"),

@@ -9,9 +9,9 @@ import sys
 
 import pytest
 
-from pipeline.errors import UserError
-from pipeline.ingest import ingest
-from pipeline.report import write_site
+from queuescope.build import ingest
+from queuescope.errors import UserError
+from queuescope.report import write_site
 from tests.conftest import ROOT
 from tests.report.sites import build_site, contents, failing_manager, run_page, write_poll
 
@@ -48,7 +48,7 @@ def clean(settings):
 def report(settings, before="", after=""):
     """Write the site in a process of its own."""
     code = (
-        f"import os, pathlib, resource, sys\n{before}\nfrom pipeline.cli import main\n"
+        f"import os, pathlib, resource, sys\n{before}\nfrom queuescope.cli import main\n"
         f"code = main(['report', '--warehouse', {str(settings.warehouse)!r}, '--site', {str(settings.site)!r}])\n"
         f"{after}\nsys.exit(code)"
     )
@@ -63,8 +63,8 @@ def test_only_changed_runs_are_written_and_the_result_is_a_clean_builds(stale):
 
 
 def test_pages_do_not_depend_on_how_many_are_made_at_once(change, tmp_path, monkeypatch):
-    monkeypatch.setattr("pipeline.report.queries._SLICE", 2)
-    monkeypatch.setattr("pipeline.report.queries._LONGEST_FILTER", 1)
+    monkeypatch.setattr("queuescope.report.queries._SLICE", 2)
+    monkeypatch.setattr("queuescope.report.queries._LONGEST_FILTER", 1)
     write_site(dataclasses.replace(change, site=tmp_path))
     assert pages(tmp_path) == clean(change)
 

@@ -124,7 +124,7 @@ def test_every_table_is_empty_without_managers(build):
 
 def test_the_time_zone_changes_nothing(build, tmp_path):
     history = ROOT / "raw/samples/history"
-    command = [sys.executable, "-m", "pipeline", "ingest", history, "--warehouse", tmp_path]
+    command = [sys.executable, "-m", "queuescope", "ingest", history, "--warehouse", tmp_path]
     subprocess.run(command, env=os.environ | {"TZ": "Asia/Kathmandu"}, check=True, capture_output=True)
     elsewhere = duckdb.connect(tmp_path / "warehouse.duckdb", read_only=True)
     elsewhere.execute("set timezone = 'America/St_Johns'")

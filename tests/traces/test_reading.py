@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pipeline.traces import formats, rumen, sls
+from queuescope.readers.hadoop import formats, rumen, sls
 from tests.conftest import ROOT
 from tests.traces.helpers import SAMPLE, job, task, text_of
 

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.cli import main
-from pipeline.traces import plan, sls
-from pipeline.traces.measure import measure
-from pipeline.traces.plan import CannotReplay, Cluster
-from pipeline.traces.replay import replay
+from queuescope.cli import main
+from queuescope.readers.hadoop import sls
+from queuescope.replay.hadoop import plan
+from queuescope.replay.hadoop.measure import measure
+from queuescope.replay.hadoop.plan import CannotReplay, Cluster
+from queuescope.replay.hadoop.replay import replay
 from tests.traces.helpers import SAMPLE, job, task, text_of, write
 
 ONE_SLOT = Cluster(1, 1024, 1)

@@ -1,4 +1,4 @@
-// Numbers as people say them, in charts and tables. pipeline/report/readable.py says them the same way in text.
+// Numbers as people say them, in charts and tables. pipeline/queuescope/report/readable.py says them the same way in text.
 
 const UNKNOWN = "–";
 const DURATIONS = [[2 * 86400, 86400, "d"], [7200, 3600, "h"], [120, 60, "min"], [0.1, 1, "s"], [0, 1e-3, "ms"]];

@@ -1,5 +1,5 @@
 -- A run step by step: time-weighted means with their peaks, rates, and counters as they stood at the step's end.
--- follows from: stg_spans
+-- follows from: int_spans
 select
     run_id, step_at, step_end_at,
     round(columns('^(tasks_(waiting|on_workers|running|with_results|per_hour)|workers_(connected|idle|busy))$'), 2),

@@ -1,0 +1,69 @@
+"""Place the containers of an SLS or Rumen trace on a cluster, and print how long that takes.
+
+This is a model: no heartbeats, locality, application masters or memory elasticity. It needs no warehouse.
+"""
+
+import argparse
+
+from queuescope.cli import options
+from queuescope.config import Settings
+from queuescope.errors import ExitCode, UserError
+
+_LARGEST = 2**31 - 1  # YARN's own limit, which also keeps a cluster's memory within 64 bits.
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("trace", type=options.path, metavar="TRACE", help="an SLS or Rumen file, compressed or not")
+    parser.add_argument(
+        "--nodes",
+        type=_sizes,
+        metavar="N[,N...]",
+        help="nodes in the cluster; several sizes print a sizing table (default: those that the trace names)",
+    )
+    parser.add_argument("--node-memory", type=_size, metavar="MB", help="memory of a node (default: 10240)")
+    parser.add_argument("--node-vcores", type=_size, metavar="V", help="virtual cores of a node (default: 10)")
+    parser.add_argument(
+        "--policy",
+        choices=["fifo", "fair"],
+        default="fifo",
+        help="free room goes to the earliest job (fifo, the default) or to the job that holds least memory (fair)",
+    )
+    parser.add_argument("--per-job", action="store_true", help="print a row for each job in place of the summary")
+    parser.add_argument("--format", choices=["table", "csv", "json"], default="table")
+
+
+def run(args: argparse.Namespace, settings: Settings) -> int:
+    from queuescope.cli.replay_summary import summary
+    from queuescope.cli.results import write_result
+    from queuescope.cli.terminal import say
+    from queuescope.readers.hadoop.load import load_trace
+    from queuescope.readers.hadoop.trace import NODE_MB, NODE_VCORES
+    from queuescope.replay.hadoop.measure import measure
+    from queuescope.replay.hadoop.plan import Cluster
+
+    trace = load_trace(args.trace)
+    for line, message in sorted(trace.faults):
+        say(f"{args.trace}:{line}: {message}")
+    if trace.tasks["phase"].is_null().all():
+        raise UserError(f"{args.trace} holds no job with containers to replay.")
+    node = args.node_memory or NODE_MB, args.node_vcores or NODE_VCORES
+    with measure(trace, [Cluster(nodes, *node) for nodes in args.nodes or [trace.nodes]], args.policy) as con:
+        if args.per_job:
+            jobs = "trace_replay_jobs join stg_trace_files using (trace) order by nodes, job_number, copy"
+            write_result(con.sql(f"select nodes, trace_replay_jobs.* exclude (trace) from {jobs}"), args.format)
+        elif args.format == "table":
+            print(*summary(con, args.trace.name), sep="\n")
+        else:
+            replays = con.sql("select * exclude (trace, replay_error) from trace_replays order by nodes")
+            write_result(replays, args.format)
+    return ExitCode.OK
+
+
+def _size(text: str) -> int:
+    if (size := options.positive_int(text.strip())) > _LARGEST:
+        raise argparse.ArgumentTypeError(f"expected at most {_LARGEST}, not {text!r}")
+    return size
+
+
+def _sizes(text: str) -> list[int]:
+    return sorted({_size(size) for size in text.split(",")})

@@ -1,0 +1,1 @@
+"""The graph and runner of SQL and Python models, and the dictionary."""

@@ -1,0 +1,72 @@
+"""The data dictionary, generated from the comments that the models leave in the database.
+
+`python -m queuescope.models.dictionary > docs/dictionary.md` writes the manual's page.
+"""
+
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+_TABLES = """
+    with described as (
+        select database_name, table_name, comment from duckdb_tables()
+        union all
+        select database_name, view_name, comment from duckdb_views()
+    )
+    select
+        table_name,
+        described.comment,
+        list((column_name, data_type, coalesce(columns.comment, '')) order by column_index)
+    from described
+    inner join duckdb_columns() as columns using (database_name, table_name)
+    where database_name = current_database() and described.comment is not null
+    group by table_name, described.comment
+    order by list_position(['runs', 'findings', 'snapshots'], table_name), table_name like 'build%', table_name
+"""
+
+_INTRODUCTION = """\
+# Data dictionary
+
+Every table that `queuescope sql` can query. Times are UTC, MB is 2^20 bytes, and NULL means unknown.
+Tables named `stored_*`, `stg_*`, `changed_*` and `build_state` are internal and may change.
+
+This page is generated from the comments in `sql/` by `python -m queuescope.models.dictionary > docs/dictionary.md`.
+"""
+
+
+class Column(NamedTuple):
+    name: str
+    type: str
+    description: str
+
+
+class Table(NamedTuple):
+    name: str
+    description: str
+    columns: list[Column]
+
+
+def read_dictionary(con: DuckDBPyConnection) -> list[Table]:
+    """The public tables of a warehouse, a user's own included, by name."""
+    rows = con.execute(_TABLES).fetchall()
+    return [Table(name, description, [Column(*column) for column in columns]) for name, description, columns in rows]
+
+
+def as_markdown(tables: list[Table]) -> str:
+    lines = [_INTRODUCTION, " · ".join(f"[{table.name}](#{table.name})" for table in tables)]
+    for table in tables:
+        lines += ["", f"## {table.name}", "", table.description, "", "| Column | Type | Meaning |", "|---|---|---|"]
+        for column in table.columns:
+            meaning = column.description.replace("|", r"\|")
+            lines.append(f"| `{column.name}` | {column.type} | {meaning} |")
+    return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    from queuescope.build import temporary_warehouse
+    from queuescope.config import Settings
+
+    with temporary_warehouse([Path("raw/samples")], Settings()) as warehouse:
+        sys.stdout.buffer.write(as_markdown(read_dictionary(warehouse)).encode())

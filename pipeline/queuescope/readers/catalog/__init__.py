@@ -1,0 +1,1 @@
+"""Catalog records: exports, saved pages and history."""

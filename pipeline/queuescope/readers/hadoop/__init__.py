@@ -1,0 +1,1 @@
+"""Hadoop SLS and Rumen traces."""

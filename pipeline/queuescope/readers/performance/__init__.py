@@ -1,0 +1,1 @@
+"""Performance logs, and the workflow.json that names their runs."""

@@ -1,0 +1,139 @@
+"""The typed frames in which every reader of manager data ends: impossible values set aside, time and run named."""
+
+from hashlib import blake2b
+
+import polars as pl
+
+from queuescope.fields import BUCKETS, FIELDS, SYSTEMS
+from queuescope.readers.base import Tables, merge, problems
+
+_TYPES = {
+    "integer": pl.Int64(),
+    "real": pl.Float64(),
+    "text": pl.String(),
+    "json": pl.String(),
+    "boolean": pl.Boolean(),
+}
+DTYPES: dict[str, pl.DataType] = {field.name: _TYPES[field.type] for field in FIELDS}
+_ORIGIN: dict[str, pl.DataType] = {"line": pl.Int64(), "format": pl.String(), "observed_at": pl.Datetime("us")}
+RECORDS = pl.Schema(
+    {**_ORIGIN, "run_key": pl.String(), "system": pl.String(), "started_at": pl.Datetime("us")}
+    | DTYPES
+    | {"extra": pl.String()}
+)
+SERVICES = pl.Schema(
+    _ORIGIN
+    | {name: DTYPES[name] for name in ("type", "name", "address", "port", "project", "owner", "version", "starttime")}
+    | {"fields": pl.String()}
+)
+
+TABLES = {"records": RECORDS, "services": SERVICES}
+
+_MICROS = 1_000_000
+_DAY = 86_400 * _MICROS
+# 2000 to 2100. A time outside it is damage, and would stretch a run over centuries.
+_EARLIEST, _LATEST = 946_684_800, 4_102_444_800
+_AMOUNTS = [field.name for field in FIELDS if field.type == "integer" and field.kind != "identity"]
+
+
+def _complete(frame: pl.DataFrame, dtypes: dict[str, pl.DataType]) -> pl.DataFrame:
+    present = set(frame.columns)
+    missing = {name: dtype for name, dtype in dtypes.items() if name not in present}
+    nulls = {dtype: pl.Series(dtype=dtype).clear(len(frame)) for dtype in set(missing.values())}
+    return frame.hstack([nulls[dtype].alias(name) for name, dtype in missing.items()])
+
+
+def _plausible(name: str, per_second: int) -> pl.Expr:
+    """A time in microseconds, or NULL."""
+    time = pl.col(name)
+    return pl.when(time.is_between(_EARLIEST * per_second, _LATEST * per_second)).then(time * (_MICROS // per_second))
+
+
+def _set_aside(frame: pl.DataFrame, faults: dict[str, pl.Series], cause: str) -> tuple[pl.DataFrame, Tables]:
+    """Make values NULL where `faults` says so, with one problem per document and field."""
+    found = []
+    for name, is_bad in faults.items():
+        if is_bad.any():
+            rows = frame.filter(is_bad).group_by("doc").agg(pl.col("line").min(), pl.len())
+            found.append(problems(rows, pl.format(f"{name} set aside in {{}} record(s): {cause}", "len"), "repaired"))
+            frame = frame.with_columns(frame[name].set(is_bad.fill_null(False), None))
+    return frame, merge(*found)
+
+
+def _without_impossible_buckets(frame: pl.DataFrame, seen: pl.Expr) -> tuple[pl.DataFrame, Tables]:
+    # A stale arrival time can be a day short; with no time at all, allow ten years.
+    limit = frame.select(((seen - pl.col("started_at")).clip(0) * 10 + 2 * _DAY).fill_null(3_650 * _DAY)).to_series()
+    return _set_aside(frame, {name: frame[name] > limit for name in BUCKETS}, "far longer than the run")
+
+
+def _run_keys(identities: pl.Series) -> pl.Series:
+    distinct = identities.unique()
+    keys = [blake2b(identity.encode(), digest_size=6).hexdigest() for identity in distinct]
+    return identities.replace_strict(distinct, keys, return_dtype=pl.String)
+
+
+def finish(frame: pl.DataFrame) -> Tables:
+    """Store rows of doc, line, format, system, identity, started_at, observed_at (both epoch µs) and any fields."""
+    negative = {name: frame[name] < 0 for name in _AMOUNTS if name in frame}
+    frame, overflowed = _set_aside(frame, negative, "negative after an overflow")
+    frame, impossible = _without_impossible_buckets(_complete(frame, DTYPES), pl.col("observed_at"))
+    frame = frame.with_columns(
+        observed_at=_plausible("observed_at", _MICROS).cast(pl.Datetime("us")),
+        started_at=_plausible("started_at", _MICROS).cast(pl.Datetime("us")),
+        run_key=_run_keys(frame["identity"]),
+        # Lean records have only the short names.
+        workers_connected=pl.coalesce("workers_connected", "workers"),
+        tasks_done=pl.coalesce("tasks_done", "tasks_complete"),
+    )
+    frame = _complete(frame, RECORDS)[["doc", *RECORDS]]
+    is_timed = frame["observed_at"].is_not_null()
+    untimed = problems(frame[["doc", "line"]].filter(~is_timed), "record has no usable time")
+    return merge({"records": frame.filter(is_timed)}, overflowed, impossible, untimed)
+
+
+def _identities(frame: pl.DataFrame) -> pl.Series:
+    """Address, port and start. A manager asked directly has no address, and the oldest lean records no start."""
+    address, start = pl.col("address"), pl.col("started_at")
+    parts = frame.select(
+        address,
+        "port",
+        start=pl.when(address.is_null()).then(start).otherwise(pl.coalesce("starttime", start // _MICROS)),
+        project=pl.when(start.is_null()).then("project"),
+    ).to_struct()
+    stretches = parts.rle_id()
+    distinct = parts.filter(stretches.ne_missing(stretches.shift())).struct.unnest()
+    text = pl.concat_str(pl.all().cast(pl.String).fill_null(""), separator=" ")
+    return distinct.select(text).to_series().gather(stretches)
+
+
+def finish_managers(frame: pl.DataFrame) -> Tables:
+    """Store catalog records, timed by `clock` where there is one."""
+    if frame.is_empty():
+        return {}
+    frame = _complete(
+        frame, {n: DTYPES[n] for n in (*BUCKETS, "time_when_started", *SERVICES, "lastheardfrom") if n in DTYPES}
+    )
+    times = {"time_when_started": _MICROS, "starttime": 1, "lastheardfrom": 1}
+    wrong = frame.select(**{n: pl.col(n).is_not_null() & _plausible(n, unit).is_null() for n, unit in times.items()})
+    frame, misdated = _set_aside(frame, wrong.to_dict(), "not a time between 2000 and 2100")
+    frame = frame.with_columns(
+        started_at=pl.coalesce(_plausible("time_when_started", _MICROS), _plausible("starttime", 1)),
+        system=pl.col("type").replace_strict(SYSTEMS),
+    )
+    clock, heard = _plausible("clock", 1), _plausible("lastheardfrom", 1)
+    frame, impossible = _without_impossible_buckets(frame, pl.coalesce(clock, heard))
+    # History never logs lastheardfrom, so in a record rebuilt from it the manager's own age is the later time.
+    age = pl.when(pl.any_horizontal(pl.col(BUCKETS).is_not_null())).then(pl.sum_horizontal(pl.col(BUCKETS).clip(0)))
+    frame = frame.with_columns(
+        observed_at=pl.coalesce(clock, pl.max_horizontal(heard, pl.col("started_at") + age)),
+        identity=_identities(frame),
+    )
+    return merge(finish(frame), misdated, impossible)
+
+
+def finish_services(frame: pl.DataFrame) -> Tables:
+    if frame.is_empty():
+        return {}
+    seen = pl.coalesce(_plausible("clock", 1), _plausible("lastheardfrom", 1))
+    frame = _complete(frame, {"lastheardfrom": pl.Int64()}).with_columns(observed_at=seen.cast(pl.Datetime("us")))
+    return {"services": _complete(frame, SERVICES)[["doc", *SERVICES]]}

@@ -1,0 +1,5 @@
+"""Simulations, run as models. A module listed here must be quick to import, so it names its function as text."""
+
+from queuescope.replay.model import PythonModel
+
+MODELS: tuple[PythonModel, ...] = ()

@@ -1,0 +1,1 @@
+"""Places the containers of a Hadoop trace on a cluster."""

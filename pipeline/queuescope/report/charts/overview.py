@@ -1,0 +1,48 @@
+"""Charts of the whole fleet."""
+
+import altair as alt
+
+from queuescope.report.charts.common import chart, colour, log_time_axis, tip, toggled
+from queuescope.report.charts.shapes import levels
+
+_VERDICTS = ["Critical", "Warning", "Note", "No finding"]
+
+
+def _polling_against_execute() -> alt.Chart:
+    log = alt.Scale(type="log", nice=False, padding=16)
+    shapes = alt.Scale(domain=_VERDICTS, range=["triangle-up", "diamond", "square", "circle"])
+    marks = (
+        chart("polling")
+        .transform_calculate(
+            outcome="readable(datum.worst_severity || 'no finding', 'words')",
+            link="'runs/' + datum.run_id + '.html'",
+        )
+        .mark_point(filled=True, opacity=0.75, size=55, aria=False)
+        .encode(
+            x=alt.X("execute_s:Q", scale=log, axis=log_time_axis("Execute time")),
+            y=alt.Y("polling_s:Q", scale=log, axis=log_time_axis("Polling time")),
+            color=colour("outcome", _VERDICTS),
+            shape=alt.Shape("outcome:N", scale=shapes, title=None),
+            href="link:N",
+            tooltip=[
+                tip("project", "Project"),
+                tip("owner", "Owner"),
+                tip("execute_s", "Execute time", "duration"),
+                tip("polling_s", "Polling time", "duration"),
+                tip("polling_per_execute", "Polling / execute", "number"),
+                tip("runs", "Runs at this spot", "count"),
+            ],
+        )
+    )
+    return toggled(marks, "outcome").properties(height=300)
+
+
+CHARTS: dict[str, alt.TopLevelMixin] = {
+    "fleet_cores": levels(
+        "fleet", {"cores_total": "Connected", "cores_inuse": "Allocated"}, "Cores", peaks={"peak_cores": "Allocated"}
+    ),
+    "fleet_tasks": levels(
+        "fleet", {"tasks_waiting": "Waiting", "tasks_running": "Running"}, "Tasks", peaks={"peak_waiting": "Waiting"}
+    ),
+    "polling_against_execute": _polling_against_execute(),
+}

@@ -1,0 +1,117 @@
+"""The site's folder: which files are ours, which are current, and how new ones replace them.
+
+Changed files are drafted aside, so a full disk stops a build before the site is touched. They are then renamed into
+place in the order drafted, link targets first, and only then are the files that nothing links any more removed.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from queuescope.errors import UserError
+
+MANIFEST = ".queuescope-site.json"
+
+_OUR_NAMES = re.compile(r"((assets|runs|traces)/)?[a-z0-9-]+\.(html|css|js)")
+
+
+class SiteSummary(NamedTuple):
+    index: Path  # type: ignore[assignment]
+    pages: int
+    written: int
+    removed: int
+
+
+class _Entry(NamedTuple):
+    inputs: str = ""  # Digest of what the file was made from, which spares making it again.
+    content: str = ""  # Digest of the file, which spares writing it again.
+
+
+class SiteFolder:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._draft = path / ".queuescope-draft"
+        self._fingerprint, owned = _read_manifest(path / MANIFEST)
+        self._on_disk = _listing(path)
+        self._is_whole = self._on_disk.issuperset(owned)
+        self._old = {name: entry for name, entry in owned.items() if name in self._on_disk}
+        self._new: dict[str, _Entry] = {}
+        self._drafted: list[str] = []
+        self._removed: list[str] = []
+
+    def __enter__(self) -> Self:
+        shutil.rmtree(self._draft, ignore_errors=True)  # Left by a build that was killed.
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        shutil.rmtree(self._draft, ignore_errors=True)
+
+    def is_current(self, fingerprint: str) -> bool:
+        return self._is_whole and fingerprint == self._fingerprint
+
+    def distrust(self) -> None:
+        """Have every file written again."""
+        self._old = dict.fromkeys(self._old, _Entry())
+
+    def keep(self, name: str, inputs: str) -> bool:
+        """Keep the file if it was made from these inputs, and say whether it was."""
+        if is_current := name in self._old and self._old[name].inputs == inputs:
+            self._new[name] = self._old[name]
+        return is_current
+
+    def put(self, name: str, text: str, inputs: str = "") -> None:
+        if not _OUR_NAMES.fullmatch(name):
+            raise ValueError(f"{name!r} is not a name for a page")
+        if name in self._on_disk and name not in self._old:
+            raise UserError(f"queuescope did not write {self._path / name}. Move it away, or choose another --site.")
+        content = text.encode()
+        self._new[name] = _Entry(inputs, hashlib.sha256(content).hexdigest()[:16])
+        if self._new[name].content != self._old.get(name, _Entry()).content:
+            if not self._drafted:
+                self._draft.mkdir()
+            with open(f"{self._draft}/{len(self._drafted)}", "wb") as file:
+                file.write(content)
+            self._drafted.append(name)
+
+    def publish(self, fingerprint: str) -> None:
+        # Claimed before they exist and trusted only afterwards: a build killed in between is redone by the next.
+        self._removed = [name for name in self._old if name not in self._new]
+        claim = self._draft_manifest("claim", "", self._old | dict.fromkeys(self._drafted + self._removed, _Entry()))
+        final = self._draft_manifest("final", fingerprint, self._new)
+        for folder in {os.path.dirname(name) for name in self._drafted}:
+            (self._path / folder).mkdir(exist_ok=True)
+        claim.replace(self._path / MANIFEST)
+        for number, name in enumerate(self._drafted):
+            os.replace(f"{self._draft}/{number}", f"{self._path}/{name}")
+        for name in reversed(self._removed):
+            (self._path / name).unlink(missing_ok=True)
+        final.replace(self._path / MANIFEST)
+
+    def summary(self) -> SiteSummary:
+        groups = (self._new or self._old, self._drafted, self._removed)
+        return SiteSummary(self._path / "index.html", *(sum(n.endswith(".html") for n in names) for names in groups))
+
+    def _draft_manifest(self, name: str, fingerprint: str, files: dict[str, _Entry]) -> Path:
+        self._draft.mkdir(exist_ok=True)
+        (self._draft / name).write_text(json.dumps({"fingerprint": fingerprint, "files": files}))
+        return self._draft / name
+
+
+def _read_manifest(path: Path) -> tuple[str, dict[str, _Entry]]:
+    try:
+        manifest = json.loads(path.read_bytes())
+        files = {name: _Entry(*entry) for name, entry in manifest["files"].items() if _OUR_NAMES.fullmatch(name)}
+        return manifest["fingerprint"], files
+    except FileNotFoundError:
+        return "", {}
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise UserError(f"{path} is damaged, so our pages cannot be told from yours. Move the site away.") from None
+
+
+def _listing(site: Path) -> set[str]:
+    folders = (prefix for prefix in ("", "assets/", "runs/", "traces/") if (site / prefix).is_dir())
+    return {prefix + name for prefix in folders for name in os.listdir(site / prefix)}

@@ -1,0 +1,1 @@
+"""List, unpack and decode raw files."""

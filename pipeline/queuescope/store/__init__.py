@@ -1,0 +1,1 @@
+"""The warehouse on disk: Parquet parts, the manifest, migrations and publishing."""

@@ -1,1 +1,0 @@
-"""Hadoop workload traces: reading them, and replaying them on a model cluster."""

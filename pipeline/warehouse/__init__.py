@@ -1,1 +1,0 @@
-"""Parquet to DuckDB: the SQL models, and the folder that holds the result."""
