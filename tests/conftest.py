@@ -11,7 +11,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from queuescope.build import ingest
+from queuescope.building import ingest
 from queuescope.config import Settings
 from queuescope.store.connect import open_warehouse
 

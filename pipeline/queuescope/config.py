@@ -19,11 +19,15 @@ class NamedPath:
 class Settings:
     raw: tuple[Path, ...] = ()  # None named means the paths that the warehouse remembers, or else `default_raw`.
     default_raw: Path = Path("raw")
+    file_names_raw: bool = False  # Whether `raw` was set in the settings file.
     warehouse: Path = Path("warehouse")
     site: Path = Path("reports/site")
     models: Path | None = None  # A folder of the user's own SQL models.
     thresholds: dict[str, Any] = field(default_factory=dict)  # Overrides of thresholds.toml, nested in the same way.
     only: tuple[str, ...] = ()  # For a throwaway warehouse: just these tables and their upstream, with no comments.
+    # For a throwaway warehouse: where traces are replayed, as nodes (None for the trace's own), memory and vcores.
+    clusters: tuple[tuple[int | None, int, int], ...] = ()
+    policy: str = "fifo"
     jobs: int | None = None
     memory: int | None = None  # Bytes.
     scheduler: str | None = None  # Address of a Dask scheduler.

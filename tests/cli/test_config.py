@@ -19,7 +19,7 @@ def test_the_file_is_optional(queuescope):
 def test_the_command_line_wins_over_the_file(queuescope):
     text = 'raw = ["a", "/b"]\njobs = 3\nmemory = "2GB"\nanonymize = true\nsince = 2026-01-31\n[thresholds.x]\ny = 1\n'
     Path("queuescope.toml").write_text(text, encoding="utf-8-sig", newline="\r\n")
-    common = {"memory": 2 * 10**9, "since": date(2026, 1, 31), "thresholds": {"x": {"y": 1}}}
+    common = {"file_names_raw": True, "memory": 2 * 10**9, "since": date(2026, 1, 31), "thresholds": {"x": {"y": 1}}}
     assert settings("build") == Settings(raw=(Path("a"), Path("/b")), jobs=3, anonymize=True, **common)
     assert settings("build", "c", "--jobs", "1", "--no-anonymize") == Settings(
         raw=(Path("c"),), jobs=1, anonymize=False, **common

@@ -4,7 +4,7 @@ import tempfile
 import pytest
 
 from queuescope.answers.explain import explain
-from queuescope.build import ingest
+from queuescope.building import ingest
 from queuescope.cli import main
 from queuescope.config import Settings
 from queuescope.errors import UserError

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from queuescope.build import ingest
+from queuescope.building import ingest
 from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.store import batches, executors

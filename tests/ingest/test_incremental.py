@@ -13,7 +13,7 @@ import hypothesis
 import pytest
 from hypothesis import strategies as st
 
-from queuescope.build import ingest, temporary_warehouse
+from queuescope.building import ingest, temporary_warehouse
 from queuescope.config import Settings
 from queuescope.readers import dispatch
 from queuescope.store import batches, receipt
@@ -68,8 +68,8 @@ def test_nothing_new_loads_no_engine_and_clears_superseded_parts(settings, query
     script = """
 import sys
 from pathlib import Path
-from queuescope.build import Settings
-from queuescope.build import ingest
+from queuescope.building import Settings
+from queuescope.building import ingest
 summary = ingest(Settings(raw=(Path(sys.argv[1]),), warehouse=Path(sys.argv[2])))
 assert summary.is_unchanged and summary.runs == 1 and not {"polars", "duckdb"} & set(sys.modules)
 """

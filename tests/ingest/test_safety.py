@@ -11,7 +11,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from queuescope.build import ingest
+from queuescope.building import ingest
 from queuescope.errors import UserError
 from queuescope.store.publish import Busy, draft_folder, locked, parts_on_disk
 
@@ -20,9 +20,9 @@ ROOT = Path(__file__).parents[2]
 BUILD = """
 import sys
 from pathlib import Path
-from queuescope.build import Settings
-from queuescope.build import UserError
-from queuescope.build import ingest
+from queuescope.building import Settings
+from queuescope.building import UserError
+from queuescope.building import ingest
 try:
     ingest(Settings(raw=(Path(sys.argv[1]),), warehouse=Path(sys.argv[2])))
 except UserError as error:

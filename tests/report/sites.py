@@ -3,7 +3,7 @@
 import csv
 import json
 
-from queuescope.build import ingest
+from queuescope.building import ingest
 from queuescope.config import Settings
 from queuescope.report import write_site
 from queuescope.store.connect import open_warehouse

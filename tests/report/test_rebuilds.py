@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from queuescope.build import ingest
+from queuescope.building import ingest
 from queuescope.errors import UserError
 from queuescope.report import write_site
 from tests.conftest import ROOT

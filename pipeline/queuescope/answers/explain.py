@@ -37,7 +37,7 @@ def explain(target: str, settings: Settings, format: str = "text") -> str:
 
 
 def _runs_in(path: Path, settings: Settings) -> list[Run]:
-    from queuescope.build import temporary_warehouse  # A run id needs none of it.
+    from queuescope.building import temporary_warehouse  # A run id needs none of it.
 
     with temporary_warehouse([path], replace(settings, only=_TABLES)) as con:
         runs = _select(con, prefix="")

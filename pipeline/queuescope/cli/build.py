@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_anonymize(parser)
 
 
-def run(args: argparse.Namespace, settings: Settings, *, allow_samples: bool = True) -> int:
-    code = ingest.run(args, settings, allow_samples=allow_samples)
+def run(args: argparse.Namespace, settings: Settings, *, allow_samples: bool = True, quiet: bool = False) -> int:
+    code = ingest.run(args, settings, allow_samples=allow_samples, quiet=quiet)
     report.write_whole_site(settings)
     return code

@@ -52,7 +52,11 @@ def _read(file: Path) -> dict[str, Any]:
     chosen = _DEFAULT_FOLDERS | {key: _checked(file, key, value) for key, value in table.items()}
     # Folders are found from the file, so that cron needs no working directory.
     folders = {key: file.parent / value for key, value in chosen.items() if isinstance(value, Path)}
-    return chosen | folders | {"raw": tuple(file.parent / folder for folder in chosen.get("raw", ()))}
+    return (
+        chosen
+        | folders
+        | {"raw": tuple(file.parent / folder for folder in chosen.get("raw", ())), "file_names_raw": "raw" in table}
+    )
 
 
 def _checked(file: Path, key: str, value: object) -> Any:

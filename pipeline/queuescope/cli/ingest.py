@@ -11,7 +11,7 @@ from queuescope.errors import ExitCode
 from queuescope.text import counted
 
 if TYPE_CHECKING:
-    from queuescope.build import Summary
+    from queuescope.building import Summary
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,13 +23,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="exit with 3 if any input was skipped")
 
 
-def run(args: argparse.Namespace, settings: Settings, *, allow_samples: bool = True) -> int:
-    from queuescope.build import ingest
+def run(args: argparse.Namespace, settings: Settings, *, allow_samples: bool = True, quiet: bool = False) -> int:
+    from queuescope.building import ingest
 
     started = time.monotonic()
     with progress_bars() as progress:
         summary = ingest(settings, progress, allow_samples=allow_samples)
-    say(f"{_contents(summary)} in {settings.warehouse} ({_changes(summary)}; {time.monotonic() - started:.1f} s).")
+    if not quiet:
+        say(f"{_contents(summary)} in {settings.warehouse} ({_changes(summary)}; {time.monotonic() - started:.1f} s).")
     if summary.is_samples:
         say("This is the sample data. Put your own files in raw/, or name them: queuescope build PATH")
     if summary.skipped:

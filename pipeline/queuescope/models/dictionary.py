@@ -65,7 +65,7 @@ def as_markdown(tables: list[Table]) -> str:
 
 
 if __name__ == "__main__":
-    from queuescope.build import temporary_warehouse
+    from queuescope.building import temporary_warehouse
     from queuescope.config import Settings
 
     with temporary_warehouse([Path("raw/samples")], Settings()) as warehouse:

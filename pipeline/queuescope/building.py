@@ -2,9 +2,7 @@
 
 import contextlib
 import dataclasses
-import os
 import shutil
-import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -46,8 +44,6 @@ def _update(settings: Settings, listing: Listing, progress: Progress, started: f
     if not settings.full and (summary := receipt.redeem(settings.warehouse, fingerprint)):
         return summary
 
-    if settings.jobs and "polars" not in sys.modules:  # It reads this once, when it is imported.
-        os.environ["POLARS_MAX_THREADS"] = str(settings.jobs)
     from queuescope.store.update import build
 
     draft.mkdir()
