@@ -23,3 +23,10 @@ create macro shortfall(asked, offered, unit) as case when asked > offered then
         'A waiting task asks for {} {} on average; workers have {}.', readable_number(asked), unit, readable_number(offered)
     )
 end;
+
+-- A user's text inside a sentence. Each kind has its own marks, which the text itself may not hold, so that a page
+-- can find and mask every name.
+create macro marked(opening, name, closing) as opening || regexp_replace(name, '[“”«»‹›"`]', '''', 'g') || closing;
+create macro named_category(category) as marked('“', category, '”');
+create macro named_file(file) as marked('«', file, '»');
+create macro named_host(host_label) as marked('‹', host_label, '›');

@@ -1,7 +1,14 @@
 -- What the rules in sql/rules/ found. A rule whose inputs are missing says nothing. One row per run and rule.
 with fired as (
     select *, list_position(['note', 'warning', 'critical'], severity) as severity_rank  -- 1 for a note, 2 for a warning, 3 for critical.
-    from stg_rule_results
+    from (
+        select * from stg_rule_results
+        union all by name
+        -- What a rule may leave out.
+        select
+            null::double as saving_s, null::timestamp as episode_start_at, null::timestamp as episode_end_at,
+            null::text as chart, null::text[] as hosts, null::bigint[] as task_ids
+    )
     where severity is not null
 ),
 
@@ -36,7 +43,15 @@ select
     advice,  -- What to try, with options in backticks as the run's system spells them.
     nullif(hours_lost::double, 0) as hours_lost,  -- Worker task-hours that were held and lost; NULL if none were.
     coalesce(lost_to, rule) as lost_to,  -- failure, eviction or idleness. Findings that share one count the same hours.
-    category,  -- The category that the evidence names in double quotes, if any.
+    saving_s,  -- How much sooner the run would have ended without this cause; NULL where that cannot be told.
+    case when saving_s is not null then true end as saving_is_rough,  -- Whether saving_s is an estimate from totals, and not from a replay of the run's tasks.
+    format('This cost the run roughly {}.', readable_duration(saving_s)) as saving,  -- saving_s in a sentence.
+    episode_start_at,  -- Start of the stretch of time that shows the finding best; NULL for the whole run.
+    episode_end_at,  -- End of the stretch of time that shows the finding best; NULL for the whole run.
+    chart,  -- Name of the run's chart that shows the finding.
+    category,  -- The category that the evidence names, if any.
+    hosts,  -- Labels of the hosts that the evidence names.
+    task_ids,  -- The tasks that the evidence names.
     severity_rank,
     row_number() over (
         partition by run_id

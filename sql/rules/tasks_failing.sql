@@ -29,7 +29,7 @@ select
             'A failure ends after {}, a success after {}.',
             readable_duration(not_below_zero(mean_failure_s)), readable_duration(mean_success_s)
         ),
-        format('The category "{}" has the most, {:,}.', category, category_failures)
+        format('The category {} has the most, {:,}.', named_category(category), category_failures)
     ) as evidence,
     concat_ws(
         ' ',
@@ -44,6 +44,7 @@ select
     ) as advice,
     not_below_zero(execute_s - execute_good_s) / 3600 as hours_lost,
     'failure' as lost_to,
+    'failures' as chart,
     category
 from judged
 left join worst_categories using (run_id)
