@@ -56,7 +56,8 @@ def catalog_server(cctools):
 
 @pytest.fixture
 def scripted_server():
-    """scripted_server(reply) answers each path with reply(path): a body, whole HTTP bytes, or None to hang."""
+    """scripted_server(reply) answers each path with reply(path): a body, whole HTTP bytes, an iterator of
+    pieces to send as they come, or None to hang."""
     servers, finished = [], threading.Event()
 
     def start(reply):
@@ -70,7 +71,9 @@ def scripted_server():
                     finished.wait()
                     return
                 with contextlib.suppress(ConnectionError):
-                    self.wfile.write(body if body.startswith(b"HTTP/") else b"HTTP/1.1 200 OK\n\n" + body)
+                    if isinstance(body, bytes):
+                        body = [body if body.startswith(b"HTTP/") else b"HTTP/1.1 200 OK\n\n" + body]
+                    self.wfile.writelines(body)
 
         servers.append(server := socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler))
         threading.Thread(target=server.serve_forever, args=[0.01]).start()

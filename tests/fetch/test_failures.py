@@ -1,5 +1,7 @@
 import gzip
+import hashlib
 import json
+import time
 from pathlib import Path
 
 import pytest
@@ -57,6 +59,31 @@ def test_a_bad_reply_is_one_line_and_leaves_nothing(fetch, scripted_server, capf
     [line] = capfd.readouterr().err.splitlines()
     assert cause in line and address in line
     assert not Path("raw").exists()
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        b"HTTP/1.1 200 OK\nServer: ",
+        b"HTTP/1.1 200 OK\n\n[",
+        b"HTTP/1.1 200 OK\nTransfer-Encoding: chunked\n\nffff\r\n[",
+    ],
+    ids=["headers", "body", "chunk"],
+)
+def test_a_reply_that_drips_is_dropped_at_the_deadline(fetch, scripted_server, monkeypatch, capfd, opening):
+    monkeypatch.setattr("queuescope.fetch.catalog.REPLY_TIMEOUTS", 0.01)
+    ran_dry = []
+
+    def drip(path):
+        yield opening
+        for _ in range(500):
+            time.sleep(0.02)
+            yield b" "
+        ran_dry.append(path)
+
+    assert fetch(scripted_server(drip)) == 1
+    assert "did not end within 0.3 s" in capfd.readouterr().err
+    assert not ran_dry and not Path("raw").exists()
 
 
 def test_no_prefix_of_a_dump_passes_for_the_whole():
@@ -134,6 +161,16 @@ def test_backfill_resumes_at_the_day_that_failed(fetch, scripted_server):
     failing.clear()
     assert fetch(*command) == 0
     assert [(start - MIDNIGHT) // 86_400 for start in asked] == [0, 1, 1, 2]
+
+
+def test_a_day_saved_under_the_documented_name_is_not_asked_for_again(fetch, scripted_server):
+    asked = []
+    address = scripted_server(lambda path: asked.append(path) or DUMP)
+    folder = Path(f"raw/catalog-{hashlib.sha256(f'http://{address}'.encode()).hexdigest()[:6]}/history/2024")
+    folder.mkdir(parents=True)
+    (folder / "2024-12-20.log.gz").write_bytes(gzip.compress(updates(MIDNIGHT, 10)))
+    assert fetch(address, *ONE_DAY) == 0
+    assert asked == ["/query.json"]
 
 
 def test_checkpoint_keys_are_the_servers(fetch, scripted_server):

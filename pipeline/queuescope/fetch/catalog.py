@@ -4,11 +4,11 @@ import http.client
 import re
 import time
 import urllib.error
-import urllib.request
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from queuescope.errors import UserError
+from queuescope.fetch.deadline import Overdue, open_url
 
 T = TypeVar("T")
 
@@ -29,11 +29,11 @@ class BadReply(Exception):
 
 
 class Server:
-    def __init__(self, address: str, timeout_s: float) -> None:
+    def __init__(self, address: str, timeout_s: float, default_port: int = DEFAULT_PORT) -> None:
         parts = _ADDRESS.fullmatch(address)
         if not parts or int(parts["port"] or 0) > 65_535:
             raise UserError(f"{address!r} is not a catalog's address. Give HOST:PORT or http://HOST:PORT.")
-        port = parts["port"] or (None if parts["scheme"] else DEFAULT_PORT)
+        port = parts["port"] or (None if parts["scheme"] else default_port)
         origin = f"{parts['scheme'] or 'http://'}{parts['host']}{f':{port}' if port else ''}"
         self.url = origin.lower() + parts["prefix"]
         self.timeout_s = timeout_s
@@ -42,10 +42,10 @@ class Server:
         """The reply as it arrives. The catalog sends no length, so only the content shows whether it is whole."""
         deadline, size = time.monotonic() + REPLY_TIMEOUTS * self.timeout_s, 0
         try:
-            with urllib.request.urlopen(self.url + path, timeout=self.timeout_s) as reply:
+            with open_url(self.url + path, self.timeout_s, deadline) as reply:
                 while line := reply.readline(MAX_LINE_BYTES):
                     size += len(line)
-                    if len(line) == MAX_LINE_BYTES or size > MAX_REPLY_BYTES or time.monotonic() > deadline:
+                    if len(line) == MAX_LINE_BYTES or size > MAX_REPLY_BYTES:
                         raise BadReply("the reply does not end")
                     yield line
         except urllib.error.HTTPError as error:
@@ -55,6 +55,8 @@ class Server:
             raise BadReply(self._describe(getattr(error, "reason", error))) from None
 
     def _describe(self, cause: object) -> str:
+        if isinstance(cause, Overdue):
+            return f"the reply did not end within {REPLY_TIMEOUTS * self.timeout_s:g} s"
         if isinstance(cause, TimeoutError):
             return f"timed out after {self.timeout_s:g} s of silence"
         if isinstance(cause, OSError):
@@ -65,9 +67,9 @@ class Server:
 class Catalog:
     """Servers that hold the same records, written as CCTools does: `host:port,host:port`."""
 
-    def __init__(self, addresses: str, timeout_s: float, retries: int) -> None:
+    def __init__(self, addresses: str, timeout_s: float, retries: int, default_port: int = DEFAULT_PORT) -> None:
         listed = [address for address in re.split(r"[,;\s]+", addresses) if address]
-        self.servers = [Server(address, timeout_s) for address in listed or [addresses]]
+        self.servers = [Server(address, timeout_s, default_port) for address in listed or [addresses]]
         self.url = self.servers[0].url
         self.retries = retries
 

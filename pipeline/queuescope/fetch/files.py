@@ -3,11 +3,12 @@
 import gzip
 import hashlib
 import io
-import os
 import shutil
 import tempfile
 import zlib
 from pathlib import Path
+
+from queuescope.files import replacing
 
 
 def catalog_folder(raw: Path, url: str) -> Path:
@@ -39,15 +40,8 @@ class Download:
         self._packer.close()
         self._spool.seek(0)
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{target.name}.{os.getpid()}")  # A build passes over hidden files.
-        try:
-            with draft.open("wb") as file:
-                shutil.copyfileobj(self._spool, file)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with replacing(target, durable=True) as draft, draft.open("wb") as file:
+            shutil.copyfileobj(self._spool, file)
 
 
 def content_size(file: Path) -> int:
