@@ -8,15 +8,6 @@ end;
 -- An option as the run's own system spells it, in backticks.
 create macro option_for(system, work_queue, taskvine) as '`' || if(system = 'taskvine', taskvine, work_queue) || '`';
 
--- Seconds from the first dispatch to the last result. Tasks start at the slower of two paces, the slots' and the
--- manager's, which covers the ramp-up; the last one to start then takes its whole turn. No number of slots
--- shortens the slowest task, which is known to have taken tail_s.
-create macro predicted_duration(tasks, task_s, manager_s, tail_s, concurrency) as greatest(
-    task_s + manager_s
-    + (tasks - 1) * greatest(manager_s, if(concurrency < tasks, (task_s + manager_s) / concurrency, 0)),
-    tail_s
-);
-
 -- A sentence on one resource, if waiting tasks ask for more of it than a worker has.
 create macro shortfall(asked, offered, unit) as case when asked > offered then
     format(

@@ -10,11 +10,11 @@ with inputs as (
         least(tasks, greatest(1, ceil(
             greatest(if(observed_s >= wall_s / 2, working_concurrency, null), mean_concurrency) - 0.25
         )))::bigint as own_concurrency,  -- Tasks that the run itself had on workers at once.
-        tail_s,
+        run_activity.tail_s as tail_s,
         seconds_between(first_dispatch_at, last_result_at) as measured_s,  -- Its own time from first dispatch to last result, if both were observed.
         task_s + manager_s_per_task as turn_s,
         ceil(quotient(turn_s, manager_s_per_task)) as manager_limit,
-        case when tail_s > turn_s then greatest(1, ceil((tasks - 1) * turn_s / (tail_s - turn_s))) end as tail_limit,
+        case when run_activity.tail_s > turn_s then greatest(1, ceil((tasks - 1) * turn_s / (run_activity.tail_s - turn_s))) end as tail_limit,
         least(tasks, manager_limit, tail_limit)::bigint as useful_concurrency,  -- Tasks at once beyond which the prediction stops falling.
         case useful_concurrency
             when tasks then 'tasks'
