@@ -5,7 +5,7 @@ import json
 
 from queuescope.building import ingest
 from queuescope.config import Settings
-from queuescope.report import write_site
+from queuescope.report import write_page, write_site
 from queuescope.store.connect import open_warehouse
 from tests.conftest import ROOT
 
@@ -24,6 +24,11 @@ def run_id(settings, project):
 
 def run_page(settings, project):
     return settings.site / "runs" / f"{run_id(settings, project)}.html"
+
+
+def write_run_page(settings, run_id, output):
+    with open_warehouse(settings) as con:
+        return write_page(con, settings, output, "run", [run_id])
 
 
 def failing_manager(**fields):

@@ -6,9 +6,18 @@ import shutil
 
 import pytest
 
-from queuescope.report import write_run_page, write_site
+from queuescope.report import write_site
 from tests.conftest import ROOT
-from tests.report.sites import build_site, contents, download_csv, failing_manager, run_id, run_page, write_poll
+from tests.report.sites import (
+    build_site,
+    contents,
+    download_csv,
+    failing_manager,
+    run_id,
+    run_page,
+    write_poll,
+    write_run_page,
+)
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 CATEGORY = 'zebra" <!--<script>” quagga'

@@ -1,4 +1,4 @@
-"""Write the site from the warehouse, or one run's page as a single file to mail."""
+"""Write the site from the warehouse, or one page as a single file to mail."""
 
 import argparse
 import time
@@ -8,31 +8,48 @@ from queuescope.cli.terminal import progress_bars, say
 from queuescope.config import Settings
 from queuescope.errors import ExitCode, UserError
 
+_NAMES = {True: "anonymized", False: "with real names"}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_warehouse(parser)
     options.add_anonymize(parser)
-    parser.add_argument("--run", dest="run_id", metavar="RUN_ID", help="write only this run's page, to --output")
-    parser.add_argument("--output", type=options.path, metavar="FILE", help="the self-contained page for --run")
+    page = parser.add_mutually_exclusive_group()
+    page.add_argument("--run", dest="wanted", metavar="RUN", help="write only this run's page: an id, label or path")
+    page.add_argument("--owner", metavar="NAME", help="write only this owner's page")
+    parser.add_argument("--output", type=options.path, metavar="FILE", help="the single file for --run or --owner")
 
 
 def run(args: argparse.Namespace, settings: Settings) -> int:
-    if (args.run_id is None) != (args.output is None):
-        raise UserError("--run and --output go together: queuescope report --run RUN_ID --output FILE")
-    if args.run_id is None:
+    if (args.wanted is None and args.owner is None) != (args.output is None):
+        raise UserError("--output goes with --run or --owner: queuescope report --run RUN --output FILE")
+    if args.output is None:
         write_whole_site(settings)
     else:
-        from queuescope.report import write_run_page
-
-        write_run_page(settings, args.run_id, args.output)
-        say(f"Page: {args.output}")
+        _write_single_file(args, settings)
     return ExitCode.OK
 
 
-def write_whole_site(settings: Settings) -> None:
+def write_whole_site(settings: Settings, quiet: bool = False) -> None:
     started = time.monotonic()
     from queuescope.report import write_site
 
     with progress_bars() as progress:
-        write_site(settings, progress)
-    say(f"Site: {settings.site / 'index.html'} ({time.monotonic() - started:.1f} s)")
+        site = write_site(settings, progress)
+    if not quiet:
+        say(f"Site: {site.index} ({_NAMES[site.is_anonymized]}; {time.monotonic() - started:.1f} s)")
+
+
+def _write_single_file(args: argparse.Namespace, settings: Settings) -> None:
+    from queuescope.report import write_page
+    from queuescope.store.connect import open_warehouse
+
+    with open_warehouse(settings) as con:
+        if args.owner is None:
+            found = con.execute("select run_id from runs where starts_with(run_id, ?)", [args.wanted]).fetchall()
+            if len(found) != 1:
+                raise UserError(f"{'More than one' if found else 'No'} run's id starts with {args.wanted!r}.")
+            is_anonymized = write_page(con, settings, args.output, "run", found[0])
+        else:
+            is_anonymized = write_page(con, settings, args.output, "owner", [args.owner])
+    say(f"Page: {args.output} ({_NAMES[is_anonymized]})")

@@ -1,27 +1,33 @@
 """From the warehouse to a static site. Finding that nothing changed loads neither DuckDB nor Jinja nor Altair."""
 
-from collections.abc import Callable
+import dataclasses
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from queuescope.config import Settings
 from queuescope.digests import digest, digest_sources
 from queuescope.errors import UserError
 from queuescope.files import write_whole
 from queuescope.report import privacy
-from queuescope.report.folder import SiteFolder, SiteSummary
+from queuescope.report.folder import SiteFolder, SiteSummary, is_anonymous_place, refuse_unless_page
+from queuescope.report.pages import pages
 from queuescope.resources import SQL_DIR, TEMPLATES_DIR
 from queuescope.store import publish
 from queuescope.store.location import existing_database
 
-__all__ = ["SiteSummary", "write_run_page", "write_site"]
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+__all__ = ["SiteSummary", "write_page", "write_site"]
 
 
 def write_site(settings: Settings, progress: Callable[[str, int, int], None] | None = None) -> SiteSummary:
     """Make `settings.site` show the warehouse, or raise and leave the site as it was."""
     database = existing_database(settings)
     try:
-        with publish.locked(settings.site), SiteFolder(settings.site) as folder:
-            secret = privacy.secret(settings)
+        with publish.locked(settings.site), SiteFolder(settings.site, settings.anonymize) as folder:
+            secret = privacy.secret(dataclasses.replace(settings, anonymize=folder.is_anonymized))
             recipe = digest(digest_sources(Path(__file__).parent, SQL_DIR / "report", TEMPLATES_DIR), secret)
             status = database.stat()
             fingerprint = digest(recipe, status.st_ino, status.st_size, status.st_mtime_ns)
@@ -29,10 +35,11 @@ def write_site(settings: Settings, progress: Callable[[str, int, int], None] | N
                 return folder.summary()
 
             from queuescope.report.site import open_site
+            from queuescope.store.connect import open_warehouse
 
             if settings.full:
                 folder.distrust()
-            with open_site(settings, secret) as site:
+            with open_warehouse(settings) as con, open_site(con, secret) as site:
                 site.draft(folder, recipe, progress or (lambda label, done, total: None))
             folder.publish(fingerprint)
             return folder.summary()
@@ -40,13 +47,22 @@ def write_site(settings: Settings, progress: Callable[[str, int, int], None] | N
         raise UserError(f"Cannot write the site in {settings.site}: {error}") from error
 
 
-def write_run_page(settings: Settings, run_id: str, output: Path) -> None:
-    """One run's page with its style, scripts and definitions inside it. Any unique start of the id will do."""
+def write_page(
+    con: "DuckDBPyConnection", settings: Settings, output: Path, kind: str, keys: Sequence[str] = (), **variables: Any
+) -> bool:
+    """Write a page as one self-contained file, and say whether it is anonymized.
+
+    `keys` holds the one key of a keyed kind, or the choice of a kind with `chosen_by`. `variables` reach the template
+    as they are, unmasked.
+    """
     from queuescope.report.site import open_site
 
-    existing_database(settings)
     try:
-        with open_site(settings, privacy.secret(settings)) as site:
-            write_whole(output, site.standalone_run_page(run_id))
+        refuse_unless_page(output)
+        if settings.anonymize is None:
+            settings = dataclasses.replace(settings, anonymize=is_anonymous_place(output))
+        with open_site(con, privacy.secret(settings)) as site:
+            write_whole(output, site.standalone(pages()[kind], keys, variables))
     except OSError as error:
         raise UserError(f"Cannot write {output}: {error.strerror}") from error
+    return bool(settings.anonymize)

@@ -25,12 +25,10 @@ class Asset(NamedTuple):
 def shared_assets() -> list[Asset]:
     charts = _cached("charts", "altair", digest_sources(Path(__file__).parent / "charts"), _chart_specs)
     queries = {f"{file.parts[-3]}/{file.stem}": _read(file) for file in sorted(REPORT_SQL.glob("*/charts/*.sql"))}
-    scripts = "\n".join(map(_read, sorted((TEMPLATES_DIR / "scripts").glob("*.js"))))
-    site = (
-        f'(() => {{\n"use strict";\nconst SPECS = {charts};\nconst QUERIES = {json.dumps(queries)};\n{scripts}}})();\n'
-    )
+    constants = f"const SPECS = {charts};\nconst QUERIES = {json.dumps(queries)};\n".replace("<", r"\u003c")
+    site = f'(() => {{\n"use strict";\n{constants}{_joined("scripts/*.js")}\nshowCharts();\n}})();\n'
     texts = [
-        ("site", "css", _read(TEMPLATES_DIR / "site.css")),
+        ("site", "css", _joined("styles/*.css")),
         ("vega", "js", _cached("vega", "vl_convert", "", _vega_bundle)),
         ("site", "js", site),
     ]
@@ -60,15 +58,21 @@ def _cached(name: str, library: str, version: str, make: Callable[[], str]) -> s
 
 
 def _chart_specs() -> str:
-    from queuescope.report.charts import specs
+    from queuescope.report.charts import all_charts
 
-    return json.dumps(specs(), separators=(",", ":"))
+    return json.dumps(
+        {name: chart.to_dict(validate=False) for name, chart in all_charts().items()}, separators=(",", ":")
+    )
 
 
 def _vega_bundle() -> str:
     import vl_convert
 
     return vl_convert.javascript_bundle()  # type: ignore[call-arg]
+
+
+def _joined(pattern: str) -> str:
+    return "\n".join(map(_read, sorted(TEMPLATES_DIR.glob(pattern))))
 
 
 def _read(file: Path) -> str:

@@ -1,7 +1,7 @@
 """The site's folder: which files are ours, which are current, and how new ones replace them.
 
 Changed files are drafted aside, so a full disk stops a build before the site is touched. They are then renamed into
-place in the order drafted, link targets first, and only then are the files that nothing links any more removed.
+place, new files before those that may link them, and only then are the files that nothing links any more removed.
 """
 
 import hashlib
@@ -16,7 +16,9 @@ from queuescope.errors import UserError
 
 MANIFEST = ".queuescope-site.json"
 
-_OUR_NAMES = re.compile(r"((assets|runs|traces)/)?[a-z0-9-]+\.(html|css|js)")
+_OUR_NAMES = re.compile(r"([a-z0-9_-]+/)?[a-z0-9_-]+\.(html|css|js|csv)")
+_PAGE = re.compile(rb"<!doctype html>\n.*? \xc2\xb7 queuescope</title>", re.S)
+_ANONYMOUS = b" Names are pseudonyms.</footer>"
 
 
 class SiteSummary(NamedTuple):
@@ -24,6 +26,7 @@ class SiteSummary(NamedTuple):
     pages: int
     written: int
     removed: int
+    is_anonymized: bool
 
 
 class _Entry(NamedTuple):
@@ -32,10 +35,11 @@ class _Entry(NamedTuple):
 
 
 class SiteFolder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, anonymize: bool | None) -> None:
         self._path = path
         self._draft = path / ".queuescope-draft"
-        self._fingerprint, owned = _read_manifest(path / MANIFEST)
+        self._fingerprint, owned, was_anonymized = _read_manifest(path)
+        self.is_anonymized = was_anonymized if anonymize is None else anonymize
         self._on_disk = _listing(path)
         self._is_whole = self._on_disk.issuperset(owned)
         self._old = {name: entry for name, entry in owned.items() if name in self._on_disk}
@@ -85,7 +89,7 @@ class SiteFolder:
         for folder in {os.path.dirname(name) for name in self._drafted}:
             (self._path / folder).mkdir(exist_ok=True)
         claim.replace(self._path / MANIFEST)
-        for number, name in enumerate(self._drafted):
+        for number, name in sorted(enumerate(self._drafted), key=lambda file: file[1] in self._old):
             os.replace(f"{self._draft}/{number}", f"{self._path}/{name}")
         for name in reversed(self._removed):
             (self._path / name).unlink(missing_ok=True)
@@ -93,25 +97,54 @@ class SiteFolder:
 
     def summary(self) -> SiteSummary:
         groups = (self._new or self._old, self._drafted, self._removed)
-        return SiteSummary(self._path / "index.html", *(sum(n.endswith(".html") for n in names) for names in groups))
+        pages, written, removed = (sum(name.endswith(".html") for name in names) for names in groups)
+        return SiteSummary(self._path / "index.html", pages, written, removed, self.is_anonymized)
 
     def _draft_manifest(self, name: str, fingerprint: str, files: dict[str, _Entry]) -> Path:
         self._draft.mkdir(exist_ok=True)
-        (self._draft / name).write_text(json.dumps({"fingerprint": fingerprint, "files": files}))
+        manifest = {"fingerprint": fingerprint, "is_anonymized": self.is_anonymized, "files": files}
+        (self._draft / name).write_text(json.dumps(manifest))
         return self._draft / name
 
 
-def _read_manifest(path: Path) -> tuple[str, dict[str, _Entry]]:
+def refuse_unless_page(file: Path) -> None:
+    """Only a page of ours may be replaced by another."""
+    if file.is_dir():
+        raise UserError(f"{file} is a folder. Name the file to write, such as {file / 'page.html'}.")
+    if file.exists() and not (file.is_file() and _is_empty_or_page(file)):
+        raise UserError(f"{file} is not a page that queuescope wrote, so it is left as it is. Choose another name.")
+
+
+def is_anonymous_place(file: Path) -> bool:
+    """Whether this page would replace an anonymized one, or lie in an anonymized site."""
+    return _is_anonymous(file) or any(_read_manifest(folder)[2] for folder in file.resolve().parents)
+
+
+def _is_empty_or_page(file: Path) -> bool:
+    with file.open("rb") as opened:
+        start = opened.read(65_536)
+    return not start or bool(_PAGE.match(start))
+
+
+def _is_anonymous(page: Path) -> bool:
+    return page.is_file() and _ANONYMOUS in page.read_bytes()
+
+
+def _read_manifest(site: Path) -> tuple[str, dict[str, _Entry], bool]:
+    path = site / MANIFEST
     try:
         manifest = json.loads(path.read_bytes())
         files = {name: _Entry(*entry) for name, entry in manifest["files"].items() if _OUR_NAMES.fullmatch(name)}
-        return manifest["fingerprint"], files
+        if "is_anonymized" not in manifest:  # Written by release 0.1, where only the pages say so.
+            first = next((site / name for name in files if name.endswith(".html") and (site / name).exists()), site)
+            manifest["is_anonymized"] = _is_anonymous(first)
+        return manifest["fingerprint"], files, manifest["is_anonymized"]
     except FileNotFoundError:
-        return "", {}
+        return "", {}, False
     except (ValueError, KeyError, TypeError, AttributeError):
         raise UserError(f"{path} is damaged, so our pages cannot be told from yours. Move the site away.") from None
 
 
 def _listing(site: Path) -> set[str]:
-    folders = (prefix for prefix in ("", "assets/", "runs/", "traces/") if (site / prefix).is_dir())
+    folders = ["", *(f"{folder.name}/" for folder in site.iterdir() if os.access(folder, os.R_OK) and folder.is_dir())]
     return {prefix + name for prefix in folders for name in os.listdir(site / prefix)}

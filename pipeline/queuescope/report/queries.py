@@ -1,122 +1,191 @@
 """Run the queries in sql/report/: rows for a template, or JSON for a page's script, whole or split by page."""
 
 import functools
-import itertools
 import json
 import re
-from collections import namedtuple
-from collections.abc import Iterator, Sequence
-from operator import itemgetter
+from collections import defaultdict, namedtuple
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
+from duckdb.sqltypes import DuckDBPyType
 
-from queuescope.quoting import quote_text
-from queuescope.report.privacy import Mask
+from queuescope.quoting import quote_name, quote_text
+from queuescope.report.pages import Page
+from queuescope.report.privacy import Mask, declarations
 from queuescope.resources import SQL_DIR
 
 REPORT_SQL = SQL_DIR / "report"
 
 _LONGEST_FILTER = 1000  # Pages. A longer list costs DuckDB more than the rows that it spares.
-_SLICE = 4000  # Pages whose chart data is sorted at once, which bounds memory.
+_SLICE = 200_000  # Rows in memory at once, unless one page has more.
 
 
 class Dataset(NamedTuple):
-    size: int
-    json: str
+    size: int = 0
+    json: str = '{"columns":[],"times":[],"rows":[]}'
+
+
+class Version(NamedTuple):
+    """What is known of a page before it is made."""
+
+    key: str
+    shown: str  # The key as the site shows it.
+    checksum: int  # Of all its rows.
+    rows: int
+    queries: int  # A bit for each query that may have rows for it.
 
 
 class Query:
-    """A select whose column `key`, if any, says to which page each row belongs."""
+    """A select whose column `key`, if it has one, says to which page each row belongs."""
 
     def __init__(self, con: DuckDBPyConnection, file: Path, mask: Mask, key: str | None) -> None:
         text = file.read_text(encoding="utf-8")
+        self.name, self.is_for_charts = file.stem, file.parent.name == "charts"
         self.source = f"(\n{text}\n)"
-        # A costly query may name the table that decides its rows, to be watched for changes in its place.
-        self.watched = found[1] if (found := re.search(r"^-- follows from: (\w+)$", text, re.M)) else self.source
-        self._con, self._mask, self._key = con, mask, key
+        self.requires = _directive(text, "requires")
+        # A costly query may name the tables that decide its rows, to be watched for changes in its place.
+        self.follows = _directive(text, "follows from")
+        self._con, self._file, self._mask, self._key, self._declared = con, file, mask, key, declarations(text)
+
+    def hold(self) -> None:
+        """Run it once, for both the checksums and the pages."""
+        table = quote_name(f"{self._file.parent.name}/{self.name}")
+        self._con.execute(f"create or replace temp table {table} as from {self.source}")
+        self.source = table
 
     @functools.cached_property
-    def _types(self) -> dict[str, str]:
+    def types(self) -> dict[str, DuckDBPyType]:
         relation = self._con.sql(f"from {self.source}")
-        return dict(zip(relation.columns, map(str, relation.types), strict=True))
+        return dict(zip(relation.columns, relation.types, strict=True))
 
-    def rows(self, pages: Sequence[str]) -> Iterator[list[Any]]:
-        """For each of these pages, its rows as named tuples, in the query's own order."""
-        row = namedtuple("row", self._types)  # type: ignore[misc]
-        numbered = f"(select *, row_number() over () as place_ from {self.source})"
-        for group in self._by_page(", ".join(map(self._mask, self._types)), numbered, "place_", pages):
-            yield [row._make(values[1:]) for values in group]
+    @functools.cached_property
+    def shown(self) -> dict[str, str]:
+        return self._mask.columns(self.types, self._declared, str(self._file))
 
-    def datasets(self, pages: Sequence[str]) -> Iterator[Dataset]:
-        """For each of these pages, its rows as JSON, in the order of the first three columns."""
-        columns = [name for name in self._types if name != self._key]
-        times = [name for name in columns if self._types[name].startswith(("TIMESTAMP", "DATE"))]
+    def rows(self, keys: Sequence[str] | None, *, by_key: bool) -> dict[str, list[Any]]:
+        """Named tuples, in the query's own order."""
+        make = self._row._make
+        group = self._group(by_key)
+        found = defaultdict(list)
+        select = f"select {', '.join(self.shown.values())}, {group} from {self._numbered} {self._where(keys)}"
+        for *values, key in self._con.execute(f"{select} order by place_").fetchall():
+            found[key].append(make(values))
+        return found
+
+    def datasets(self, keys: Sequence[str] | None, *, by_key: bool) -> dict[str, Dataset]:
+        """JSON, in the order of the first three columns."""
+        columns = [name for name in self.types if not (by_key and name == self._key)]
+        times = [name for name in columns if self.types[name].id.startswith(("timestamp", "date"))]
         head = json.dumps({"columns": columns, "times": times}, separators=(",", ":"))[:-1]
         values = ", ".join(self._json_value(name, name in times) for name in columns)
-        order = ", ".join(f'"{name}"' for name in columns[:3])
-        for start in range(0, len(pages), _SLICE):
-            for group in self._by_page(f"json_array({values})", self.source, order, pages[start : start + _SLICE]):
-                rows = ",".join([row for _, row in group]).replace("<", r"\u003c")  # Nothing can end the <script>.
-                yield Dataset(len(group), f'{head},"rows":[{rows}]}}')
+        order = ", ".join(map(quote_name, columns[:3]))
+        found = self._con.execute(
+            f"select {self._group(by_key)}, count(*), string_agg(json_array({values}), ',' order by {order})"
+            f" from {self.source} {self._where(keys)} group by 1"
+        ).fetchall()
+        # With no "<" in it, nothing can end the <script>.
+        sets = {key: Dataset(size, f'{head},"rows":[{rows}]}}'.replace("<", r"\u003c")) for key, size, rows in found}
+        return sets if by_key or sets else {"": Dataset(0, f'{head},"rows":[]}}')}
+
+    @functools.cached_property
+    def _row(self) -> Any:
+        return namedtuple("row", self.types)
+
+    @property
+    def _numbered(self) -> str:
+        return f"(select *, row_number() over () as place_ from {self.source})"
+
+    def _group(self, by_key: bool) -> str:
+        return f"{self._key}::varchar" if by_key else "''"
 
     def _json_value(self, name: str, is_time: bool) -> str:
-        value = self._mask(name)
+        value = self.shown[name]
         if is_time:
             return f"epoch_ms({value})"
-        if self._types[name] in ("DOUBLE", "FLOAT"):
+        if self.types[name].id in ("double", "float"):
             return f"case when isfinite({value}) then round({value}::double, 6) end"
         return value
 
-    def _by_page(self, values: str, source: str, order: str, pages: Sequence[str]) -> Iterator[list[tuple[Any, ...]]]:
-        """One sorted stream of rows, cut at each page. `pages` is sorted."""
-        key = self._key or "''"
-        if len(pages) <= _LONGEST_FILTER:
-            where = f"{key} in ({', '.join(map(quote_text, pages))})"
-        else:
-            where = f"{key} between {quote_text(pages[0])} and {quote_text(pages[-1])}"
-        with self._con.cursor() as cursor:
-            cursor.execute(f"select {key}, {values} from {source} where {where} order by 1, {order}")
-            stream = itertools.chain.from_iterable(iter(lambda: cursor.fetchmany(2048), []))
-            groups = ((found, list(rows)) for found, rows in itertools.groupby(stream, itemgetter(0)))
-            group = next(groups, None)
-            for page in pages:
-                while group and group[0] < page:
-                    group = next(groups, None)
-                yield group[1] if group and group[0] == page else []
+    def _where(self, keys: Sequence[str] | None) -> str:
+        if keys is None or self._key not in self.types:
+            return ""
+        return f"where {self._key}::varchar in ({', '.join(map(quote_text, keys))})"
 
 
 class PageQueries:
-    """Everything that one kind of page reads: NAME/*.sql for its text, and NAME/charts/*.sql for its script."""
+    """Everything that one kind of page reads: KIND/*.sql for its text, and KIND/charts/*.sql for its script."""
 
-    def __init__(self, con: DuckDBPyConnection, name: str, mask: Mask, key: str | None = None) -> None:
-        self._con, self._name, self._mask, self._key = con, name, mask, key
-        self._text = {f.stem: Query(con, f, mask, key) for f in sorted((REPORT_SQL / name).glob("*.sql"))}
-        self._charts = {f.stem: Query(con, f, mask, key) for f in sorted((REPORT_SQL / name).glob("charts/*.sql"))}
+    def __init__(self, con: DuckDBPyConnection, page: Page, mask: Mask, has_rows: Callable[[str], bool]) -> None:
+        self._con, self._page = con, page
+        folder = REPORT_SQL / page.kind
+        files = sorted([*folder.glob("*.sql"), *folder.glob("charts/*.sql")])
+        self._all = [Query(con, file, mask, page.key or page.chosen_by) for file in files]
+        self._live = [query for query in self._all if all(map(has_rows, query.requires))]
 
-    def versions(self) -> list[tuple[str, str, int]]:
-        """Each page's key, its public name, and a checksum of all its rows, far cheaper than making the page."""
-        assert self._key
-        if not self._con.execute(f"select 1 from {self._text[self._name].source} limit 1").fetchall():
+    def versions(self) -> list[Version]:
+        """Every page of a keyed kind, found far more cheaply than by making it."""
+        key = self._page.key
+        own = next(query for query in self._all if query.name == self._page.kind and not query.is_for_charts)
+        if key is None or own not in self._live:
             return []
+        watched: dict[str, int] = defaultdict(int)
+        for number, query in enumerate(self._live):
+            if not query.follows:
+                query.hold()
+            for table in query.follows or [query.source]:
+                watched[table] |= 1 << number
         checksums = " union all ".join(
-            f"select {self._key}, {query is self._text[self._name]} as is_page, sum(hash({number}, found)) as checksum"
-            f" from {query.watched} as found group by all"
-            for number, query in enumerate([*self._text.values(), *self._charts.values()])
+            f"select {key}, sum(hash({quote_text(table)}, found)) as checksum, count(*) as size, {bits}::ubigint as bits"
+            f" from {table} as found group by {key}"
+            for table, bits in watched.items()
         )
-        return self._con.execute(
-            f"select {self._key} as key_, {self._mask(self._key)}, sum(checksum) from ({checksums})"
-            f" group by {self._key} having bool_or(is_page) order by key_"
+        found = self._con.execute(
+            f"select {key}::varchar as key_, {own.shown[key]}, sum(checksum), sum(size), bit_or(bits)"
+            f" from ({checksums}) semi join {own.source} using ({key}) group by {key} order by key_"
         ).fetchall()
+        return list(map(Version._make, found))
 
-    def contexts(self, pages: Sequence[str] = ("",)) -> Iterator[dict[str, Any]]:
+    def contexts(self, versions: Sequence[Version]) -> Iterator[dict[str, Any]]:
         """The template's variables for each of these pages."""
-        text = {name: query.rows(pages) for name, query in self._text.items()}
-        charts = {name: query.datasets(pages) for name, query in self._charts.items()}
-        for _ in pages:
-            datasets = {name: next(stream) for name, stream in charts.items()}
-            yield {name: next(stream) for name, stream in text.items()} | {
-                "sizes": {name: dataset.size for name, dataset in datasets.items()},
-                "datasets": "{" + ",".join(f'"{name}":{dataset.json}' for name, dataset in datasets.items()) + "}",
-            }
+        for part in _slices(versions):
+            found: dict[Query, dict[str, Any]] = {}
+            for number, query in enumerate(self._live):
+                if keys := [version.key for version in part if version.queries >> number & 1]:
+                    found[query] = (query.datasets if query.is_for_charts else query.rows)(keys, by_key=True)
+            for version in part:
+                yield self._context(found, version.key)
+
+    def context(self, keys: Sequence[str] | None = None) -> dict[str, Any]:
+        """The variables of one page: of one key, of a choice of keys, or of all rows."""
+        by_key = self._page.key is not None
+        found: dict[Query, dict[str, Any]] = {
+            query: (query.datasets if query.is_for_charts else query.rows)(keys, by_key=by_key) for query in self._live
+        }
+        return self._context(found, keys[0] if keys and by_key else "")
+
+    def _context(self, found: dict[Query, dict[str, Any]], key: str) -> dict[str, Any]:
+        context: dict[str, Any] = {}
+        sizes, datasets = {}, []
+        for query in self._all:
+            result = found[query].get(key) if query in found else None
+            if query.is_for_charts:
+                sizes[query.name], text = result or Dataset()
+                datasets.append(f'"{query.name}":{text}')
+            else:
+                context[query.name] = result or []
+        return context | {"sizes": sizes, "datasets": "{" + ",".join(datasets) + "}"}
+
+
+def _directive(sql: str, name: str) -> list[str]:
+    return [table for line in re.findall(rf"^-- {name}: (.*)$", sql, re.M) for table in line.replace(",", " ").split()]
+
+
+def _slices(versions: Sequence[Version]) -> Iterator[Sequence[Version]]:
+    start = rows = 0
+    for end, version in enumerate(versions, start=1):
+        rows += version.rows
+        if rows >= _SLICE or end - start == _LONGEST_FILTER or end == len(versions):
+            yield versions[start:end]
+            start, rows = end, 0

@@ -1,8 +1,9 @@
-"""Which pages the site has, and how each is filled from its queries."""
+"""Fill each kind of page from its queries, for the site or for a file that stands alone."""
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -11,93 +12,102 @@ import duckdb
 import jinja2
 from markupsafe import Markup
 
-from queuescope.config import Settings
 from queuescope.digests import digest, digest_sources
 from queuescope.errors import UserError
-from queuescope.models.dictionary import read_dictionary
-from queuescope.quoting import quote_text
+from queuescope.models.dictionary import Table, read_dictionary
+from queuescope.quoting import quote_name
 from queuescope.report import readable
 from queuescope.report.assets import compiled_templates, shared_assets
 from queuescope.report.folder import SiteFolder
+from queuescope.report.pages import Page, pages
 from queuescope.report.privacy import Mask
 from queuescope.report.queries import PageQueries
 from queuescope.resources import TEMPLATES_DIR
-from queuescope.store.connect import open_warehouse
 
-# Both in the order of publication: a page comes after those that it links.
-_PAGES_BY_KEY = {"run": "run_id", "trace": "trace_id"}
-_SINGLE_PAGES = ("dictionary", "quality", "usage", "traces", "runs", "overview")
 # Compiling a template applies filters to its constants, so the result depends on our code too.
 _CODE = digest_sources(Path(__file__).parent)
 
-_FACTS = """
-    select is_samples, (select list(root) from (select unnest(raw) as root from builds) where root not in (
-        select path from stored_files
-    )) from builds
-"""
-
 
 @contextlib.contextmanager
-def open_site(settings: Settings, secret: str) -> Iterator["Site"]:
-    with open_warehouse(settings) as con:
-        try:
-            yield Site(con, secret)
-        except duckdb.Error as error:
-            cause = str(error).splitlines()[0]
-            raise UserError(f"Cannot report on {settings.warehouse}; try `queuescope build`. {cause}") from error
+def open_site(con: duckdb.DuckDBPyConnection, secret: str) -> Iterator["Site"]:
+    try:
+        yield Site(con, secret)
+    except duckdb.Error as error:
+        raise UserError(f"Cannot report on the warehouse; try `queuescope build`. {error}".splitlines()[0]) from error
 
 
 class Site:
     def __init__(self, con: duckdb.DuckDBPyConnection, secret: str) -> None:
-        [(is_samples, raw_folders)] = con.execute(_FACTS).fetchall()
-        self._con = con
-        self._mask = Mask(raw_folders or [], secret)
-        self._assets = shared_assets()
-        self._is_samples, self._is_anonymized = is_samples, bool(secret)
+        [(self._is_samples,)] = con.execute("select is_samples from builds").fetchall()
+        self._con, self._mask, self._is_anonymized = con, Mask(con, secret), bool(secret)
+        self._has_rows = functools.cache(self._count)
+        self._templates = functools.cache(self._environment)
+        self._pages = {kind: page for kind, page in pages().items() if self._has_rows(page.requires or "builds")}
 
     def draft(self, folder: SiteFolder, recipe: str, progress: Callable[[str, int, int], None]) -> None:
         for asset in self._assets:
             folder.put(asset.name, asset.text)
-        recipe = digest(recipe, self._is_samples, *(asset.name for asset in self._assets))
+        recipe = digest(recipe, self._is_samples, *self._pages, *(asset.name for asset in self._assets))
+        single = [page for page in self._pages.values() if not page.key]
         with ThreadPoolExecutor(1) as beside:
-            contexts = beside.map(self._context, _SINGLE_PAGES)
-            for kind, key in _PAGES_BY_KEY.items():
-                self._draft_changed_pages(folder, kind, key, recipe, progress)
-        templates = self._templates(root="")
-        for page, context in zip(_SINGLE_PAGES, contexts, strict=True):
-            text = templates.get_template(f"{page}.html").render(context, page=page)
-            folder.put("index.html" if page == "overview" else f"{page}.html", text)
+            contexts = beside.map(self.context, single)
+            for page in self._pages.values():
+                if page.key:
+                    self._draft_changed_pages(folder, page, recipe, progress)
+        for page, context in zip(single, contexts, strict=True):
+            folder.put(page.address(), self._template(page).render(context, page=page, key=None, chosen=[]))
 
-    def standalone_run_page(self, run_id: str) -> str:
-        query = f"select run_id from runs where starts_with(run_id, {quote_text(run_id)}) limit 2"
-        matches = [match for (match,) in self._con.execute(query).fetchall()]
-        if len(matches) != 1:
-            cause = "More than one run's id starts" if matches else "No run's id starts"
-            raise UserError(
-                f'{cause} with {run_id!r}. List them with: queuescope sql "select run_id, project from runs"'
-            )
-        [context] = PageQueries(self._con, "run", self._mask, "run_id").contexts(matches)
-        template = self._templates(root="", is_standalone=True).get_template("run.html")
-        return template.render(context, page="run", tables=read_dictionary(self._con))
-
-    def _context(self, page: str) -> dict[str, Any]:
+    def context(self, page: Page, keys: Sequence[str] | None = None) -> dict[str, Any]:
         with self._con.cursor() as con:
-            [context] = PageQueries(con, page, self._mask).contexts()
-            return context | {"tables": read_dictionary(con)} if page == "dictionary" else context
+            return PageQueries(con, page, self._mask, self._has_rows).context(keys)
+
+    def standalone(self, page: Page, keys: Sequence[str], variables: dict[str, Any]) -> str:
+        """A page with its style, its scripts and the definitions of its terms inside it."""
+        context = self.context(page, keys or None) | variables
+        if page.key and not context[page.kind]:
+            raise UserError(f"The warehouse has no {page.kind} {keys[0]!r}.")
+        column = page.key or page.chosen_by
+        query = f"select unnest(?::varchar[]) as {column}"
+        shown = [key for (key,) in self._mask.query(query, [keys]).fetchall()] if column and column != "year" else keys
+        context |= {"page": page, "key": shown[0] if page.key else None, "chosen": [] if page.key else shown}
+        template = self._templates("", is_standalone=True).get_template(f"{page.kind}.html")
+        terms = set(re.findall(r'<a class="term" href="#([\w.]+)"', template.render(context, terms=[])))
+        return template.render(context, terms=list(self._definitions(terms)))
+
+    @functools.cached_property
+    def _assets(self) -> Any:
+        return shared_assets()
+
+    def _dictionary(self) -> list[Table]:
+        return read_dictionary(self._con)
+
+    def _definitions(self, terms: set[str]) -> Iterator[tuple[str, str]]:
+        for table in self._dictionary():
+            meanings = {f"{table.name}.{column.name}": column.description for column in table.columns}
+            yield from (item for item in ({table.name: table.description} | meanings).items() if item[0] in terms)
+
+    def _count(self, table: str) -> bool:
+        with self._con.cursor() as con:
+            return bool(con.execute(f"select 1 from {quote_name(table)} limit 1").fetchall())
 
     def _draft_changed_pages(
-        self, folder: SiteFolder, kind: str, key: str, recipe: str, progress: Callable[[str, int, int], None]
+        self, folder: SiteFolder, page: Page, recipe: str, progress: Callable[[str, int, int], None]
     ) -> None:
-        queries = PageQueries(self._con, kind, self._mask, key)
-        pages = {page: (f"{kind}s/{name}.html", digest(recipe, rows)) for page, name, rows in queries.versions()}
-        changed = [page for page, (name, inputs) in pages.items() if not folder.keep(name, inputs)]
-        templates = self._templates(root="../")
-        for done, (page, context) in enumerate(zip(changed, queries.contexts(changed), strict=True), start=1):
-            name, inputs = pages[page]
-            folder.put(name, templates.get_template(f"{kind}.html").render(context, page=kind), inputs)
-            progress(f"Writing {kind} pages", done, len(changed))
+        queries = PageQueries(self._con, page, self._mask, self._has_rows)
+        files = {
+            version: (page.address(version.shown), digest(recipe, version.checksum)) for version in queries.versions()
+        }
+        changed = [version for version, file in files.items() if not folder.keep(*file)]
+        for done, (version, context) in enumerate(zip(changed, queries.contexts(changed), strict=True), start=1):
+            name, inputs = files[version]
+            folder.put(name, self._template(page).render(context, page=page, key=version.shown, chosen=[]), inputs)
+            progress(f"Writing {page.kind} pages", done, len(changed))
 
-    def _templates(self, root: str, is_standalone: bool = False) -> jinja2.Environment:
+    def _template(self, page: Page) -> jinja2.Template:
+        depth = (page.pattern if page.key else page.address()).count("/")
+        return self._templates("../" * depth).get_template(f"{page.kind}.html")
+
+    def _environment(self, root: str, is_standalone: bool = False) -> jinja2.Environment:
         """The templates for pages that reach the top of the site through `root`."""
         templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(TEMPLATES_DIR),
@@ -108,11 +118,16 @@ class Site:
             auto_reload=False,
             bytecode_cache=compiled_templates(digest(_CODE, root, is_standalone)),
         )
-        # A filter, because Jinja applies it to constants just once. A standalone page holds its own dictionary.
+
+        def url(kind: str, key: object = None) -> str | None:
+            page = None if is_standalone else self._pages.get(kind)
+            return root + page.address(key) if page and (key is not None or not page.key) else None
+
+        # A filter, because Jinja applies it to constants just once. A standalone page holds its own definitions.
         link = Markup('<a class="term" href="{}#{}">{}</a>')
-        dictionary = "" if is_standalone else f"{root}dictionary.html"
-        term = functools.cache(lambda label, column: link.format(dictionary, column, label))
+        term = functools.cache(lambda label, column: link.format(url("dictionary") or "", column, label))
         templates.filters.update(readable.FILTERS, term=term)
-        templates.globals.update(root=root, is_standalone=is_standalone, assets=self._assets)
+        templates.globals.update(root=root, url=url, is_standalone=is_standalone, assets=self._assets)
+        templates.globals.update(pages=self._pages, dictionary=self._dictionary)
         templates.globals.update(is_samples=self._is_samples, is_anonymized=self._is_anonymized)
         return templates

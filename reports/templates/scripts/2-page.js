@@ -7,6 +7,12 @@ function records(name) {
   return rows.map((row) => Object.fromEntries(columns.map((column, place) => [column, row[place]])));
 }
 
+// For a page whose script works out what to draw. `times` names the columns that hold milliseconds since 1970.
+function setRecords(name, rows, times = DATASETS[name]?.times ?? []) {
+  const columns = Object.keys(rows[0] ?? {});
+  DATASETS[name] = { columns, times, rows: rows.map((row) => columns.map((column) => row[column])) };
+}
+
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);

@@ -20,11 +20,10 @@ function save(name, href) {
 }
 
 function queryOf(dataset) {
-  const { page } = document.body.dataset;
-  const query = QUERIES[`${page}/${dataset}`].trim();
-  if (page !== "run" && page !== "trace") return query;
-  const id = document.querySelector("[data-id]")?.dataset.id ?? location.pathname.match(/(\w+)(\.html)?$/)[1];
-  return `select * from (\n${query}\n)\nwhere ${page}_id = '${id}'\norder by all`;
+  const { page, keyColumn, key } = document.body.dataset;
+  const query = QUERIES[`${page}/${dataset}`]?.trim() ?? "";
+  if (!keyColumn) return query;
+  return `select * from (\n${query}\n)\nwhere ${keyColumn} = '${key.replaceAll("'", "''")}'\norder by all`;
 }
 
 function exportBar(chart) {

@@ -73,8 +73,9 @@ class Chart {
   }
 }
 
-function showCharts() {
-  const all = [...document.querySelectorAll("figure[data-chart]")].map((figure) => new Chart(figure));
+// Draws the figures in `scope` that have no chart yet. It is called once after all scripts have run.
+function showCharts(scope = document) {
+  const all = [...scope.querySelectorAll("figure[data-chart]:not(:has(.plot))")].map((figure) => new Chart(figure));
   for (const grid of document.querySelectorAll(".charts")) {
     const empty = all.filter((chart) => chart.isEmpty && chart.figure.parentNode === grid);
     const titles = empty.map(({ title }) => title).join("; ");
@@ -91,7 +92,7 @@ function showCharts() {
   let drawing = Promise.resolve();
   const redraw = (isStale) => {
     drawing = drawing.then(async () => {
-      for (const chart of charts.filter(isStale)) {
+      for (const chart of charts.filter((chart) => chart.figure.isConnected && isStale(chart))) {
         await chart.draw().catch(reportError);
         await new Promise((resume) => setTimeout(resume)); // Lets the reader see and scroll meanwhile.
       }
@@ -101,5 +102,3 @@ function showCharts() {
   new ResizeObserver(fit).observe(document.querySelector("main"));
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => redraw(() => true));
 }
-
-showCharts();

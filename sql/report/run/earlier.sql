@@ -1,4 +1,5 @@
 -- Up to five runs of the same owner and project that came just before each run, latest first.
+-- masked: earlier_run_id as id
 with numbered as (
     select
         run_id, owner, project, started_at, wall_s, tasks_done, failure_rate, mean_task_s, mean_concurrency,

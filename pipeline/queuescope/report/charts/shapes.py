@@ -115,7 +115,7 @@ def stacked_rows(dataset: str, label: str, series: Series, title: str, unit: str
     marks = _stack(dataset, series, unit, tip(label, label.capitalize())).encode(
         x=alt.X("value:Q", axis=axis(title, unit, tickCount=4)), y=y
     )
-    return marks.properties(height=alt.Step(22))
+    return marks.transform_calculate(**{label: f"datum.{label} || '(unknown)'"}).properties(height=alt.Step(22))
 
 
 def stacked_months(dataset: str, series: Series, title: str, unit: str = "number") -> alt.Chart:

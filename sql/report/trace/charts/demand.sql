@@ -1,6 +1,7 @@
 -- Memory asked for on an unlimited cluster, split by job and by queue: the seven largest, and the rest as place 8.
 -- Each of at most 200 steps shows its busiest instant. step_at and step_end_at are milliseconds.
 -- follows from: traces
+-- public: split
 with instants as (
     select
         trace,

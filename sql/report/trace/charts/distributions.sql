@@ -1,5 +1,6 @@
 -- Each distribution in about ten classes, whose bounds double, or grow faster if the values spread widely.
 -- follows from: traces
+-- public: measure
 with classed as (
     select
         *,
