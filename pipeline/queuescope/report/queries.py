@@ -40,14 +40,18 @@ class Version(NamedTuple):
 class Query:
     """A select whose column `key`, if it has one, says to which page each row belongs."""
 
-    def __init__(self, con: DuckDBPyConnection, file: Path, mask: Mask, key: str | None) -> None:
+    def __init__(self, con: DuckDBPyConnection, file: Path, mask: Mask, page: Page) -> None:
         text = file.read_text(encoding="utf-8")
         self.name, self.is_for_charts = file.stem, file.parent.name == "charts"
         self.source = f"(\n{text}\n)"
         self.requires = _directive(text, "requires")
         # A costly query may name the tables that decide its rows, to be watched for changes in its place.
         self.follows = _directive(text, "follows from")
-        self._con, self._file, self._mask, self._key, self._declared = con, file, mask, key, declarations(text)
+        self._con, self._file, self._mask, self._declared = con, file, mask, declarations(text)
+        self._key, self._is_shared = page.key or page.chosen_by, bool(page.digits)
+        self.page_key = (
+            f"left({mask.value('id', str(page.key))}, {page.digits})" if page.digits else f"{self._key}::varchar"
+        )
 
     def hold(self) -> None:
         """Run it once, for both the checksums and the pages."""
@@ -76,7 +80,7 @@ class Query:
 
     def datasets(self, keys: Sequence[str] | None, *, by_key: bool) -> dict[str, Dataset]:
         """JSON, in the order of the first three columns."""
-        columns = [name for name in self.types if not (by_key and name == self._key)]
+        columns = [name for name in self.types if name != self._key or self._is_shared or not by_key]
         times = [name for name in columns if self.types[name].id.startswith(("timestamp", "date"))]
         head = json.dumps({"columns": columns, "times": times}, separators=(",", ":"))[:-1]
         values = ", ".join(self._json_value(name, name in times) for name in columns)
@@ -98,7 +102,7 @@ class Query:
         return f"(select *, row_number() over () as place_ from {self.source})"
 
     def _group(self, by_key: bool) -> str:
-        return f"{self._key}::varchar" if by_key else "''"
+        return self.page_key if by_key else "''"
 
     def _json_value(self, name: str, is_time: bool) -> str:
         value = self.shown[name]
@@ -111,7 +115,7 @@ class Query:
     def _where(self, keys: Sequence[str] | None) -> str:
         if keys is None or self._key not in self.types:
             return ""
-        return f"where {self._key}::varchar in ({', '.join(map(quote_text, keys))})"
+        return f"where {self.page_key} in ({', '.join(map(quote_text, keys))})"
 
 
 class PageQueries:
@@ -120,14 +124,14 @@ class PageQueries:
     def __init__(self, con: DuckDBPyConnection, page: Page, mask: Mask, has_rows: Callable[[str], bool]) -> None:
         self._con, self._page = con, page
         folder = REPORT_SQL / page.kind
-        files = sorted([*folder.glob("*.sql"), *folder.glob("charts/*.sql")])
-        self._all = [Query(con, file, mask, page.key or page.chosen_by) for file in files]
+        files = [*sorted(folder.glob("*.sql")), *sorted(folder.glob("charts/*.sql"))]
+        self._all = [Query(con, file, mask, page) for file in files]
         self._live = [query for query in self._all if all(map(has_rows, query.requires))]
 
     def versions(self) -> list[Version]:
         """Every page of a keyed kind, found far more cheaply than by making it."""
         key = self._page.key
-        own = next(query for query in self._all if query.name == self._page.kind and not query.is_for_charts)
+        own = next(query for query in self._all if query.name == self._page.kind)
         if key is None or own not in self._live:
             return []
         watched: dict[str, int] = defaultdict(int)
@@ -137,13 +141,14 @@ class PageQueries:
             for table in query.follows or [query.source]:
                 watched[table] |= 1 << number
         checksums = " union all ".join(
-            f"select {key}, sum(hash({quote_text(table)}, found)) as checksum, count(*) as size, {bits}::ubigint as bits"
-            f" from {table} as found group by {key}"
+            f"select {key}, sum(hash({quote_text(table)}, found)) as checksum, count(*) as size,"
+            f" {bits}::ubigint as bits from {table} as found group by {key}"
             for table, bits in watched.items()
         )
+        shown = own.page_key if self._page.digits else own.shown[key]
         found = self._con.execute(
-            f"select {key}::varchar as key_, {own.shown[key]}, sum(checksum), sum(size), bit_or(bits)"
-            f" from ({checksums}) semi join {own.source} using ({key}) group by {key} order by key_"
+            f"select {own.page_key} as key_, {shown}, sum(checksum), sum(size), bit_or(bits)"
+            f" from ({checksums}) semi join {own.source} using ({key}) group by 1, 2 order by 1"
         ).fetchall()
         return list(map(Version._make, found))
 
