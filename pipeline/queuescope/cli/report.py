@@ -8,6 +8,7 @@ from queuescope.cli.terminal import progress_bars, say
 from queuescope.config import Settings
 from queuescope.errors import ExitCode, UserError
 
+_PROBLEMS_SHOWN = 5
 _NAMES = {True: "anonymized", False: "with real names"}
 
 
@@ -41,15 +42,16 @@ def write_whole_site(settings: Settings, quiet: bool = False) -> None:
 
 
 def _write_single_file(args: argparse.Namespace, settings: Settings) -> None:
+    from queuescope.answers.finding import chosen_runs
     from queuescope.report import write_page
     from queuescope.store.connect import open_warehouse
 
-    with open_warehouse(settings) as con:
-        if args.owner is None:
-            found = con.execute("select run_id from runs where starts_with(run_id, ?)", [args.wanted]).fetchall()
-            if len(found) != 1:
-                raise UserError(f"{'More than one' if found else 'No'} run's id starts with {args.wanted!r}.")
-            is_anonymized = write_page(con, settings, args.output, "run", found[0])
-        else:
+    if args.owner is None:
+        with chosen_runs([args.wanted], settings) as chosen:
+            for problem in chosen.skipped[:_PROBLEMS_SHOWN]:
+                say(f"Skipped {problem}")
+            is_anonymized = write_page(chosen.con, settings, args.output, "run", [chosen.only_run()])
+    else:
+        with open_warehouse(settings) as con:
             is_anonymized = write_page(con, settings, args.output, "owner", [args.owner])
     say(f"Page: {args.output} ({_NAMES[is_anonymized]})")
