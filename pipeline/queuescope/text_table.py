@@ -1,31 +1,28 @@
 """Rows as aligned text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import duckdb
 
 from queuescope.text import counted, plain
 
 TERMINAL_ROWS = 1_000
+_ROWS_AT_ONCE = 2_048
+_GAP = "  "
 _NUMBERS = ("int", "integer", "decimal", "float", "double")
 
 
-def table_lines(relation: duckdb.DuckDBPyRelation, width: int | None) -> list[str]:
-    """Every row, or for a terminal of that `width` the first thousand, one below the other if they do not fit."""
+def table_lines(relation: duckdb.DuckDBPyRelation, width: int | None) -> Iterator[str]:
+    """Every row as it comes, or for a terminal of that `width` the first thousand."""
     kinds = [type.id for type in relation.types]
     texts = [f"#{n}::{'double' if kind in ('float', 'double') else 'varchar'}" for n, kind in enumerate(kinds, 1)]
-    relation_as_text = relation.project(", ".join(texts))
-    found = (relation_as_text.limit(TERMINAL_ROWS + 1) if width else relation_as_text).fetchall()
-    shown = found[:TERMINAL_ROWS] if width else found
+    as_text = relation.project(", ".join(texts))
     names = [plain(name) for name in relation.columns]
-    rows = [[_cell(value) for value in row] for row in shown]
-
-    lines = aligned([names, *rows], right=[kind.endswith(_NUMBERS) for kind in kinds], has_header=True)
-    if width and len(names) > 3 and _width(lines[1]) > width:
-        lines = [line for row in rows for line in [*aligned(list(zip(names, row, strict=True))), ""]]
-    if len(shown) < len(found):
-        return [*lines, f"(the first {TERMINAL_ROWS:,} rows; a pipe or --output gets them all)"]
-    return [*lines, f"({counted(len(rows), 'row')})"] if width else lines
+    right = [kind.endswith(_NUMBERS) for kind in kinds]
+    if width:
+        return _screenful(names, _cells(as_text.limit(TERMINAL_ROWS + 1).fetchall()), right, width)
+    return _streamed(names, as_text, right)
 
 
 def aligned(rows: Sequence[Sequence[str]], right: Sequence[bool] = (), has_header: bool = False) -> list[str]:
@@ -36,7 +33,34 @@ def aligned(rows: Sequence[Sequence[str]], right: Sequence[bool] = (), has_heade
         pad = str.rjust if right and right[index] else str.ljust
         padded = [pad(cell, widest + len(cell) - width) for cell, width in zip(cells, widths, strict=True)]
         columns.append([padded[0], "-" * widest, *padded[1:]] if has_header else padded)
-    return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+    return [_GAP.join(cells).rstrip() for cells in zip(*columns, strict=True)]
+
+
+def _screenful(names: list[str], rows: list[list[str]], right: list[bool], width: int) -> Iterator[str]:
+    """The fields of each row go one below the other if they do not fit side by side."""
+    shown = rows[:TERMINAL_ROWS]
+    lines = aligned([names, *shown], right, has_header=True)
+    if len(names) > 3 and _width(lines[1]) > width:
+        lines = [line for row in shown for line in [*aligned(list(zip(names, row, strict=True))), ""]]
+    yield from lines
+    if len(shown) < len(rows):
+        yield f"(the first {TERMINAL_ROWS:,} rows; a pipe or --output gets them all)"
+    else:
+        yield f"({counted(len(rows), 'row')})"
+
+
+def _streamed(names: list[str], relation: duckdb.DuckDBPyRelation, right: list[bool]) -> Iterator[str]:
+    """The first rows set the width of each column, which grows if later ones need more."""
+    rows = relation.iter_rows()
+    lines = aligned([names, *_cells(islice(rows, _ROWS_AT_ONCE))], right, has_header=True)
+    yield from lines
+    while more := _cells(islice(rows, _ROWS_AT_ONCE)):
+        lines = aligned([lines[1].split(_GAP), *more], right, has_header=True)
+        yield from lines[2:]
+
+
+def _cells(rows: Iterable[tuple[str | float | None, ...]]) -> list[list[str]]:
+    return [[_cell(value) for value in row] for row in rows]
 
 
 def _cell(value: str | float | None) -> str:

@@ -109,10 +109,28 @@ def test_json_is_strict_and_times_are_utc(command):
     assert json.loads(printed.stdout) == [{"x": None, "t": "1970-01-01 00:00:00"}]
 
 
-def test_a_closed_pipe_is_quiet(command):
-    with subprocess.Popen([*command, "from range(100000)"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+@pytest.mark.parametrize("format", ["table", "csv", "json"])
+def test_rows_come_before_the_query_ends_and_a_closed_pipe_stops_it_quietly(command, format):
+    endless = [*command, "select range, 'x' as word from range(1_000_000_000_000_000)", "--format", format]
+    process = subprocess.Popen([*endless, "--memory", "200MB"], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    try:
+        assert b"x" in b"".join(process.stdout.readline() for _ in range(3))
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
+        assert (process.wait(timeout=60), process.stderr.read()) == (0, b"")
+    finally:
+        process.kill()
+
+
+def test_a_long_table_keeps_every_row_in_order_and_its_columns_aligned(sql):
+    lines = sql("select range * 7 as n, 'x' as word from range(5000)").out.splitlines()
+    assert [int(line.split()[0]) for line in lines[2:]] == list(range(0, 35000, 7))
+    assert {len(line) for line in lines[2:]} == {len("34993  x")}
+
+
+@pytest.mark.parametrize("format", ["table", "csv", "json"])
+def test_a_query_that_fails_after_its_first_rows_says_so(sql, format):
+    result = sql("select if(range < 200000, 1, error('boom')) from range(300000)", "--format", format)
+    assert result.code == 1 and "boom" in result.err
 
 
 def test_ctrl_c_stops_a_query(command, tmp_path):
@@ -129,9 +147,9 @@ def test_ctrl_c_stops_a_query(command, tmp_path):
 
 def test_tables_fit_a_terminal():
     wide = duckdb.sql("select '日本' as name, 0.74019::double as ratio, null as unknown, 1234567.5::double as big")
-    assert table_lines(wide, 80)[2] == "日本  0.7402  NULL     1234567.5"
-    assert table_lines(wide, 20)[:2] == ["name     日本", "ratio    0.7402"]
-    assert "first 1,000 rows" in table_lines(duckdb.sql("from range(5000)"), 80)[-1]
+    assert list(table_lines(wide, 80))[2] == "日本  0.7402  NULL     1234567.5"
+    assert list(table_lines(wide, 20))[:2] == ["name     日本", "ratio    0.7402"]
+    assert "first 1,000 rows" in list(table_lines(duckdb.sql("from range(5000)"), 80))[-1]
 
 
 def test_the_prompt(command):

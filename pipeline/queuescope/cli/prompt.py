@@ -4,7 +4,8 @@ import readline
 
 import duckdb
 
-from queuescope.cli.results import run_query, without_semicolon
+from queuescope.answers.query import without_semicolon
+from queuescope.cli.results import run_query
 from queuescope.cli.terminal import say
 from queuescope.errors import UserError
 

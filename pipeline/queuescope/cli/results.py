@@ -1,30 +1,26 @@
-"""Run a user's SQL, and write rows as a table, CSV, JSON or Parquet."""
+"""Run a user's SQL, and write rows as a table, CSV, JSON or Parquet, in memory that does not grow with their number."""
 
-import contextlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import duckdb
 
-from queuescope.config import Settings
+from queuescope.answers.query import select
 from queuescope.errors import UserError
-from queuescope.quoting import quote_name
-from queuescope.store.connect import open_warehouse
+from queuescope.files import replacing
+from queuescope.quoting import quote_name, quote_text
 from queuescope.text import plain
 from queuescope.text_table import table_lines
 
-_COPY_OPTIONS = {"csv": "format csv", "json": "format json, array", "parquet": "format parquet, compression zstd"}
+_COPY_OPTIONS = {
+    "csv": "format csv",
+    "json": "format json, array",
+    "parquet": "format parquet, compression zstd, row_group_size 16384",
+}
 _FLOATS = ("float", "double")
-
-
-def open_session(settings: Settings) -> duckdb.DuckDBPyConnection:
-    con = open_warehouse(settings)
-    # The tables are in UTC, so now() must be too. A name that is no table must not find one of our variables.
-    con.execute("set timezone = 'UTC'; set python_enable_replacements = false")
-    return con
 
 
 def run_query(con: duckdb.DuckDBPyConnection, query: str, format: str, output: Path | None = None) -> None:
@@ -40,50 +36,54 @@ def run_query(con: duckdb.DuckDBPyConnection, query: str, format: str, output: P
 
 
 def _run_query(con: duckdb.DuckDBPyConnection, query: str, format: str, output: Path | None) -> None:
-    try:
-        relation = con.sql(without_semicolon(query))
+    with select(con, query) as relation:
         if relation is not None:
             write_result(relation, format, output)
         elif output:
             raise UserError(f"The query gives no rows to write to {output}.")
-    except duckdb.Error as error:
-        cause = " ".join(str(error).partition("\n\nLINE ")[0].split())
-        if isinstance(error, duckdb.IOException) and "/parquet/" in cause:
-            cause += " If the warehouse was moved, run `queuescope build`."
-        raise UserError(cause) from None
-
-
-def without_semicolon(query: str) -> str:
-    """The query up to its closing semicolon. DuckDB cannot nest a statement that has a comment after that."""
-    text = query.encode()
-    for offset, kind in reversed(duckdb.tokenize(query)):
-        if text.startswith(b";", offset):
-            text = text[:offset]
-        elif kind != duckdb.token_type.comment:
-            break
-    return text.decode()
 
 
 def write_result(relation: duckdb.DuckDBPyRelation, format: str, output: Path | None = None) -> None:
-    """Print the rows, or replace `output` with them. A query that fails half way writes nothing."""
-    if format == "table" and output is None:
-        width = os.get_terminal_size().columns if sys.stdout.isatty() else None
-        sys.stdout.write(_as_table(relation, width))
+    """Print the rows as they come, or replace `output` with them once they are all there."""
+    if output is None:
+        _print(relation, format)
         return
-    with _draft_of(output) as draft:
+    if not output.parent.is_dir() or (output.exists() and not output.is_file()):
+        raise UserError(f"Cannot write {output}: --output takes a file in a folder that exists.")
+    with replacing(output.resolve()) as draft:
         if format == "table":
-            draft.write_text(_as_table(relation, None), encoding="utf-8")
+            with draft.open("w", encoding="utf-8") as file:
+                file.writelines(_as_table(relation, None))
         else:
-            target = duckdb.ConstantExpression(str(draft))
-            _safe_for(format, relation).query("result", f"copy result to {target} ({_COPY_OPTIONS[format]})")
+            _copy(relation, format, str(draft))
 
 
-def _as_table(relation: duckdb.DuckDBPyRelation, width: int | None) -> str:
+def _print(relation: duckdb.DuckDBPyRelation, format: str) -> None:
+    if format == "table":
+        sys.stdout.writelines(_as_table(relation, os.get_terminal_size().columns if sys.stdout.isatty() else None))
+        return
+    # DuckDB writes these formats only to a path, so it gets that of a pipe. Closing our end of it stops the query.
+    source, sink = os.pipe()
+    with ThreadPoolExecutor(1) as thread, open(source, encoding="utf-8", newline="\n") as lines:
+        copying = thread.submit(_copy, relation, format, f"/dev/fd/{sink}")
+        copying.add_done_callback(lambda _: os.close(sink))
+        sys.stdout.writelines(_harmless(lines) if sys.stdout.isatty() else lines)
+        copying.result()
+
+
+def _harmless(lines: Iterable[str]) -> Iterator[str]:
+    return (plain(line.strip("\t\n")) + "\n" for line in lines)
+
+
+def _as_table(relation: duckdb.DuckDBPyRelation, width: int | None) -> Iterator[str]:
     if relation.columns == ["explain_key", "explain_value"]:  # A query plan is a drawing, not a cell.
-        lines = [plain(line) for _, plan in relation.fetchall() for line in plan.splitlines()]
-    else:
-        lines = table_lines(relation, width)
-    return "".join(f"{line}\n" for line in lines)
+        return _harmless(line for _, plan in relation.fetchall() for line in plan.splitlines())
+    return (f"{line}\n" for line in table_lines(relation, width))
+
+
+def _copy(relation: duckdb.DuckDBPyRelation, format: str, path: str) -> None:
+    statement = f"copy result to {quote_text(path)} ({_COPY_OPTIONS[format]}, use_tmp_file false)"
+    _safe_for(format, relation).query("result", statement)
 
 
 def _safe_for(format: str, relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
@@ -97,21 +97,3 @@ def _safe_for(format: str, relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPy
             value = f"if(isfinite({value}), {value}, null)"
         columns.append(f"{value} as {quote_name(name)}")
     return relation.project(", ".join(columns))
-
-
-@contextlib.contextmanager
-def _draft_of(output: Path | None) -> Iterator[Path]:
-    """A file to fill, which then becomes `output` or is printed."""
-    import tempfile
-
-    if output and (not output.parent.is_dir() or (output.exists() and not output.is_file())):
-        raise UserError(f"Cannot write {output}: --output takes a file in a folder that exists.")
-    with tempfile.TemporaryDirectory(prefix=".queuescope-", dir=output and output.resolve().parent) as folder:
-        draft = Path(folder, "result")
-        yield draft
-        if output:
-            draft.replace(output.resolve())
-            return
-        with draft.open(encoding="utf-8", newline="\n") as lines:
-            is_terminal = sys.stdout.isatty()
-            sys.stdout.writelines((plain(line.strip("\t\n")) + "\n" for line in lines) if is_terminal else lines)

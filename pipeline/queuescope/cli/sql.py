@@ -23,7 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> int:
-    from queuescope.cli.results import open_session, run_query
+    from queuescope.answers.query import open_session
+    from queuescope.cli.results import run_query
 
     format = _chosen_format(args.format, args.output)
     with open_session(settings) as con:
