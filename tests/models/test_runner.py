@@ -12,7 +12,7 @@ from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.models import slices
 from queuescope.models.dictionary import as_markdown, read_dictionary
-from queuescope.models.sql_text import outline, statements
+from queuescope.models.parsing import outline, statements
 from queuescope.models.thresholds import load_thresholds
 
 ROOT = Path(__file__).parents[2]
@@ -51,7 +51,10 @@ def public_rows(settings):
     ("sql", "tables"),
     [
         ("select snapshots, categories from runs", {"runs"}),
-        ('FROM A, "b c" x JOIN main.d USING (e, f) order by g, h', {"a", "b c", "main", "d"}),
+        ('FROM A, "b c" x JOIN main.d USING (e, f) order by g, h', {"a", "b c", "d"}),
+        ("from (runs join b using (x))", {"runs", "b"}),
+        ("with recursive r as (from a union from r) from r", {"a"}),
+        ("-- É.\ncreate macro m(x) as table from a where b in (from c)", {"a", "c"}),
         ("with runs as (from runs), b as materialized (from runs) from b", {"runs"}),
         ("with a as (from x), b as (with c as (from a) from c) from b, y", {"x", "y"}),
         ("select 'from a', x is distinct from b /* from c */ from d -- join e", {"d"}),
@@ -59,12 +62,12 @@ def public_rows(settings):
     ],
 )
 def test_the_tables_that_a_statement_reads(sql, tables):
-    assert outline(sql).tables == tables
+    assert outline(duckdb.connect(), sql).table_names == tables
 
 
 def test_only_comments_on_select_items_describe_columns():
     sql = "select\n a,  -- One.\n -- Why.\n f(\n b\n ) as c  -- Two.\nfrom t\nwhere d > a  -- No."
-    assert outline(sql).column_comments == {"a": "One.", "c": "Two."}
+    assert outline(duckdb.connect(), sql).column_comments == {"a": "One.", "c": "Two."}
 
 
 def test_semicolons_in_text_and_comments_end_nothing():
@@ -83,7 +86,7 @@ def test_a_users_files_become_described_tables_in_order_and_go_when_removed(sett
     assert ask(settings, 'from "a big-one", wide') == [(1196, "aspen", 1)]
     with connect(settings) as con:
         tables = {table.name: table for table in read_dictionary(con)}
-    assert tables["a big-one"][1:] == ("It's big.", [("m", "BIGINT", "Doubled.")])
+    assert tables["a big-one"][1:3] == ("It's big.", [("m", "BIGINT", "Doubled.")])
     assert tables["z"].columns[0] == tables["runs"].columns[0]
 
     (mine / "a Big-one.sql").unlink()
@@ -156,7 +159,7 @@ def test_a_build_redoes_only_what_follows_from_a_change(settings):
 def test_builds_in_steps_and_slices_equal_one_clean_build(settings, tmp_path, monkeypatch):
     raw = settings.raw[0]
     with monkeypatch.context() as patch:
-        patch.setattr(slices, "RECORDS_PER_SLICE", 300)
+        patch.setattr(slices, "ROWS_PER_SLICE", 300)
         shutil.copytree(LOGS, raw / "logs", ignore=shutil.ignore_patterns("workflow.json"))
         ingest(settings)
         # The logs now match catalog runs and take their ids; then a name arrives and the first copy goes.

@@ -1,160 +1,167 @@
-"""The model runner: brings a database up to date with the Parquet files, the SQL and the thresholds."""
+"""The model runner: brings a database up to date with the stored tables, the models and the settings."""
 
-import contextlib
+import dataclasses
+import functools
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from queuescope.config import Settings
-from queuescope.digests import digest
-from queuescope.errors import UserError
+from queuescope.digests import digest, digest_sources
+from queuescope.models import steps
 from queuescope.models.comments import Comments
-from queuescope.models.graph import Graph, Model, load_graph
-from queuescope.models.inputs import Input, all_inputs, generated_macros
-from queuescope.models.schedule import run_in_order
-from queuescope.models.slices import PartSlices, RunSlices
-from queuescope.models.thresholds import load_thresholds
-from queuescope.quoting import quote_name, quote_text
+from queuescope.models.graph import Graph, load_graph
+from queuescope.models.model import INTERNAL, REACH_INTERNALS, Model
+from queuescope.models.schedule import Work, run_in_order
+from queuescope.models.slices import BOOKKEEPING, EVERYTHING, PartSlices, RunSlices, Slice
+from queuescope.models.state import STATE_TABLE, Built, make_way, read_state, write_state
+from queuescope.models.stored import RUN_KEYS, StoredTable
 
-Slices = PartSlices | RunSlices
-
-
-class Version(NamedTuple):
-    """What one object in the database was made from, counting everything upstream of it."""
-
-    kind: str
-    recipe: str  # SQL and thresholds. A new recipe redoes every row.
-    data: str  # Parquet files. New data redoes only the rows that follow from them.
+_MODELS_AT_ONCE = 2
 
 
-def build_models(con: DuckDBPyConnection, parts: Mapping[str, list[Path]], settings: Settings) -> None:
-    """Update `con`, an empty database or a copy of the previous build's. A failed audit raises UserError."""
-    inputs = all_inputs(parts, load_thresholds(settings.thresholds), settings)
-    graph = load_graph(settings.models, inputs)
-    if settings.only:
-        graph = graph.upstream_of(settings.only)
-    wanted = _versions(graph, inputs)
-
-    con.execute("create table if not exists build_state (name text, kind text, recipe text, data text)")
-    built = {name: Version(*version) for name, *version in con.execute("from build_state").fetchall()}
-    # An object whose recipe still holds can be kept, or updated in place.
-    reusable = {name for name in built.keys() & wanted.keys() if built[name].recipe == wanted[name].recipe}
-    outdated = {name for name in wanted if built.get(name) != wanted[name]}
-    slicers = (PartSlices(con, parts["records"]), RunSlices(con, has_previous_build="int_run_keys" in reusable))
-    for name, version in built.items():
-        if name not in reusable and version.kind in {"table", "view", "macro"}:
-            con.execute(f"drop {version.kind} if exists {quote_name(name)}")
-    comments = Comments(con, graph, inputs)
-    # Slices are temporary views of the one connection, so the models that use them take turns.
-    turns = threading.Lock()
-    connections = [con]
-
-    def own_connection() -> DuckDBPyConnection:
-        connections.append(cursor := con.cursor())
-        return cursor
-
-    def interrupt() -> None:
-        for connection in connections:
-            connection.interrupt()
-
-    def bring_up_to_date(name: str) -> bool:
-        """Returns whether the object is new, and so has no comments yet."""
-        model = graph.models.get(name)
-        if name not in outdated or (model and name in reusable and model.kind in {"view", "macro"}):
-            return False
-        if not model:
-            own_connection().execute(inputs[name].sql)
-            return True
-        slices = next((one for one in slicers if one.views & graph.reads[name]), None)
-        with _blame(model), turns if slices else contextlib.nullcontext():
-            return _run(con if slices else own_connection(), model, slices, is_reusable=name in reusable)
-
-    needs = {name: graph.reads[name] if name in graph.models else set() for name in wanted}
-    describe = (lambda name: None) if settings.only else comments.write
-    run_in_order(needs, bring_up_to_date, describe, threads=min(settings.jobs or 2, 2), interrupt=interrupt)
-    rows = ", ".join(f"({', '.join(map(quote_text, (name, *version)))})" for name, version in wanted.items())
-    con.execute(f"delete from build_state; insert into build_state values {rows}")
+def recipes_of(graph: Graph) -> dict[str, str]:
+    return graph.recipes(engine=f"{duckdb.__version__} {digest_sources(Path(__file__).parent)}")
 
 
-def _run(con: DuckDBPyConnection, model: Model, slices: Slices | None, *, is_reusable: bool) -> bool:
-    if model.kind == "audit":
-        _audit(con, model, slices, everything=not is_reusable)
-        return False
-    if model.kind != "table" or not slices:
-        _create(con, model)
-    elif is_reusable:
-        _update(con, model, slices)
-        return False
-    else:
-        _create_in_slices(con, model, slices)
-    return True
+def build_models(
+    con: DuckDBPyConnection,
+    graph: Graph,
+    stored: Sequence[StoredTable],
+    settings: Settings,
+    *,
+    keep_others: bool = False,
+) -> dict[str, str]:
+    """Update `con`: an empty database, or a copy of an earlier build's. A failed audit raises UserError.
+
+    What an earlier build made and the graph lacks is dropped, unless `keep_others`. Returns the new names of users'
+    own tables that stood in the way.
+    """
+    con.execute(f"{STATE_TABLE}; {BOOKKEEPING}; {REACH_INTERNALS}; attach ':memory:' as scratch")
+    built = read_state(con)
+    renamed = make_way(con, (model for name, model in graph.models.items() if name not in built))
+    recipes = recipes_of(graph)
+    others = {name: Built(*old[:3]) for name, old in built.items() if keep_others and name not in graph.models}
+    reusable = {name: old for name, old in built.items() if old.recipe == recipes.get(name)}
+    for name, old in built.items():
+        if name not in reusable and name not in others and old.kind != "audit":
+            con.execute(f"drop {old.kind} if exists {old.target}")
+
+    wanted = graph.upstream_of([*settings.only, RUN_KEYS]) if settings.only else graph
+    run = _Run(con, wanted, stored, recipes, reusable)
+    needs = {name: wanted.reads[name] for name in wanted.models}
+    run_in_order(needs, run.work_for, threads=min(settings.jobs or 2, _MODELS_AT_ONCE), interrupt=run.interrupt)
+    if not settings.only:  # Such a warehouse is never built again.
+        run.run_slices.record(con)
+        write_state(con, others | run.state)
+    con.execute("detach scratch")
+    return renamed
+
+
+class _Run:
+    def __init__(
+        self,
+        con: DuckDBPyConnection,
+        graph: Graph,
+        stored: Sequence[StoredTable],
+        recipes: dict[str, str],
+        reusable: dict[str, Built],
+    ) -> None:
+        self.state: dict[str, Built] = {}
+        self._con, self._graph, self._recipes, self._reusable = con, graph, recipes, reusable
+        self._stored = {table.view: table for table in stored}
+        self._comments = Comments(graph)
+        self._cursors: dict[int, DuckDBPyConnection] = {}
+        known_parts = [part for (part,) in con.execute("select distinct part from build_part_keys").fetchall()]
+        self.run_slices = RunSlices(stored, known_parts, graph)
+        self._part_slices = PartSlices(stored, known_parts)
+
+    def work_for(self, name: str) -> Work | None:
+        """What is left to do for a model whose inputs are ready."""
+        model, old = self._graph.models[name], self._reusable.get(name)
+        new = Built(model.kind, model.target, model.is_ours, self._recipes[name], *self._data_of(model))
+        self.state[name] = new
+        if name in self._stored:  # Its text names the warehouse's folder, which may have moved.
+            return None if old == new and new.is_empty else functools.partial(self._make, model)
+        if old and old.data == new.data:
+            self.state[name] = old
+            return None
+        has_nothing_to_do = old and (model.kind in ("view", "macro") or (old.is_empty and new.is_empty))
+        return None if has_nothing_to_do else functools.partial(self._make, model)
+
+    def interrupt(self) -> None:
+        for cursor in list(self._cursors.values()):
+            cursor.interrupt()
+
+    def _data_of(self, model: Model) -> tuple[str, bool]:
+        """A digest of the parts behind a model, and whether it is sure to be empty.
+
+        An empty input counts as the same whatever lies behind it, so models that read only empty tables never run.
+        """
+        if table := self._stored.get(model.name):
+            return digest(*table.parts), not table.parts
+        if any(self.state[name].is_empty for name in model.requires if name in self.state):
+            return "", True
+        inputs = (self.state[name] for name in sorted(self._graph.reads[model.name]))
+        return digest(*("" if each.is_empty else each.data for each in inputs)), False
+
+    def _make(self, model: Model) -> None:
+        con, is_new = self._cursor(), model.name not in self._reusable
+        with steps.blame(model):
+            if model.name in self._stored:
+                self._stored[model.name].create_view(con)
+            elif model.kind == "audit":
+                for slice in self._slices(con, model, everything=is_new):
+                    steps.audit(con, model, self._graph, slice)
+            elif model.kind != "table":
+                steps.create(con, model, self._graph)
+            else:
+                # The columns of a user's model may depend on the data, as a pivot's do.
+                is_new = is_new or not (model.is_ours or model.incremental)
+                self._fill(con, model, is_new)
+            if is_new and model.is_described:
+                self._comments.write(con, model)
+
+    def _fill(self, con: DuckDBPyConnection, model: Model, is_new: bool) -> None:
+        is_sure_to_be_empty = self.state[model.name].is_empty
+        slices = self._slices(con, model, everything=is_new)
+        if is_new:
+            steps.create(con, model, self._graph, slices[0])
+            slices = slices[1:]
+        elif not self._reusable[model.name].is_empty:
+            stale = "true" if is_sure_to_be_empty or not model.incremental else self._slicer(model).is_stale(con)
+            con.execute(f"delete from {model.target} where {stale}")
+        for slice in [] if is_sure_to_be_empty else slices:
+            steps.insert(con, model, self._graph, slice)
+        is_empty = not con.execute(f"select 1 from {model.target} limit 1").fetchall()
+        self.state[model.name] = self.state[model.name]._replace(is_empty=is_empty)
+
+    def _slices(self, con: DuckDBPyConnection, model: Model, *, everything: bool) -> list[Slice]:
+        return self._slicer(model).slices(con, everything=everything) if model.incremental else [EVERYTHING]
+
+    def _slicer(self, model: Model) -> PartSlices | RunSlices:
+        return self._part_slices if model.incremental == "part" else self.run_slices
+
+    def _cursor(self) -> DuckDBPyConnection:
+        """The calling thread's own."""
+        if threading.get_ident() not in self._cursors:
+            self._cursors[threading.get_ident()] = self._con.cursor().execute(REACH_INTERNALS)
+        return self._cursors[threading.get_ident()]
 
 
 def run_model(con: DuckDBPyConnection, name: str) -> None:
-    """Create one model, and the macros that it uses, over tables that the caller made. For tests with given rows."""
-    generated = generated_macros(load_thresholds({}))
-    graph = load_graph(given=generated)
+    """Create one model, and the macros that it uses, over tables that the caller made: rows in, rows out."""
+    graph = load_graph(Settings())
+    con.execute(f"create schema if not exists {INTERNAL}; {REACH_INTERNALS}")
 
-    def create(needed: str) -> None:
-        for other in graph.reads[needed]:
-            if other in generated:
-                con.execute(generated[other].sql)
-            elif graph.models[other].kind == "macro":
-                create(other)
-        _create(con, graph.models[needed])
+    def create_macros(user: str) -> None:
+        for other in graph.reads[user]:
+            if graph.models[other].kind == "macro":
+                create_macros(other)
+                con.execute(f"drop macro if exists {other}; {graph.models[other].sql}")
 
-    create(name)
-
-
-def _versions(graph: Graph, inputs: Mapping[str, Input]) -> dict[str, Version]:
-    versions = {name: Version("input", digest(one.recipe), digest(one.sql)) for name, one in inputs.items()}
-    for name, model in graph.models.items():
-        upstream = [versions[read] for read in sorted(graph.reads[name])]
-        recipe = digest(duckdb.__version__, model.sql, *(version.recipe for version in upstream))
-        versions[name] = Version(model.kind, recipe, digest(*(version.data for version in upstream)))
-    return versions
-
-
-def _create(con: DuckDBPyConnection, model: Model) -> None:
-    if model.kind == "macro":
-        con.execute(f"drop macro if exists {quote_name(model.name)}; {model.sql}")
-    else:
-        con.execute(f"create or replace {model.kind} {quote_name(model.name)} as {model.sql}")
-
-
-def _create_in_slices(con: DuckDBPyConnection, model: Model, slices: Slices) -> None:
-    for number, _ in enumerate(slices.each(model.name, everything=True)):
-        (_insert if number else _create)(con, model)
-    if slices.key not in con.table(quote_name(model.name)).columns:
-        raise UserError(f"{model.path} reads only what changed, so it must select the column {slices.key}.")
-
-
-def _update(con: DuckDBPyConnection, model: Model, slices: Slices) -> None:
-    slices.delete_stale(model.name)
-    for _ in slices.each(model.name, everything=False):
-        _insert(con, model)
-
-
-def _insert(con: DuckDBPyConnection, model: Model) -> None:
-    con.execute(f"insert into {quote_name(model.name)} select * from ({model.sql}\n)")
-
-
-def _audit(con: DuckDBPyConnection, audit: Model, slices: Slices | None, *, everything: bool) -> None:
-    for _ in slices.each(audit.name, everything=everything) if slices else [None]:
-        result = con.execute(f"select columns(*)::text from ({audit.sql}\n) limit 1")
-        if row := result.fetchone():
-            values = ", ".join(f"{column[0]}={value}" for column, value in zip(result.description, row, strict=True))
-            raise UserError(f"The audit {audit.path} failed on the row {values}. {audit.description}".strip())
-
-
-@contextlib.contextmanager
-def _blame(model: Model) -> Iterator[None]:
-    try:
-        yield
-    except duckdb.Error as error:
-        cause = " ".join(str(error).split("\n\n")[0].split())
-        raise UserError(f"{model.path}: {cause}") from error
+    create_macros(name)
+    steps.create(con, dataclasses.replace(graph.models[name], kind="table"), graph)

@@ -5,37 +5,33 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
+Work = Callable[[], None]
+
 
 def run_in_order(
-    needs: Mapping[str, set[str]],
-    step: Callable[[str], bool],
-    follow_up: Callable[[str], None],
-    *,
-    threads: int,
-    interrupt: Callable[[], object],
+    needs: Mapping[str, set[str]], work_for: Callable[[str], Work | None], *, threads: int, interrupt: Work
 ) -> None:
-    """Call `step` for each name after those that it needs; if it returns True, `follow_up`, which nothing waits for."""
+    """Ask for the work of each name once those that it needs are done, and run it on a thread."""
     order = graphlib.TopologicalSorter({name: sorted(before) for name, before in needs.items()})
     order.prepare()
-    steps: dict[Future[bool], str] = {}
-    follow_ups: list[Future[None]] = []
-    with ThreadPoolExecutor(threads) as pool, ThreadPoolExecutor(1) as beside:
+    running: dict[Future[None], str] = {}
+    with ThreadPoolExecutor(threads) as pool:
         try:
             while order.is_active():
-                steps |= {pool.submit(step, name): name for name in order.get_ready()}
+                while ready := order.get_ready():
+                    for name in ready:
+                        if work := work_for(name):
+                            running[pool.submit(work)] = name
+                        else:
+                            order.done(name)
                 # Once polars is loaded, a wait with no time limit does not notice Ctrl-C.
-                for finished in wait(steps, timeout=0.1, return_when=FIRST_COMPLETED).done:
-                    name = steps.pop(finished)
-                    if finished.result():
-                        follow_ups.append(beside.submit(follow_up, name))
-                    order.done(name)
-            for each in follow_ups:
-                each.result()
+                for finished in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
+                    finished.result()
+                    order.done(running.pop(finished))
         except BaseException:
-            for executor in (pool, beside):
-                executor.shutdown(wait=False, cancel_futures=True)
+            pool.shutdown(wait=False, cancel_futures=True)
             # Again and again, since a step may be between two queries.
-            while not all(each.done() for each in steps):
+            while not all(each.done() for each in running):
                 interrupt()
                 time.sleep(0.05)
             raise

@@ -1,103 +1,168 @@
-"""Lets a model see only what changed, a bounded amount at a time.
+"""Lets an incremental model see only what changed, a bounded amount at a time.
 
-The `changed_` views hold everything, so every model runs as it stands. While a model is filled, temporary views
-hide `stored_records` and `changed_runs`, and with them all those views narrow to one slice of the data.
+A slice is a set of common table expressions put before the model, which stand in for the `changed_` views. Nothing
+else changes its meaning, so `snapshots` is the same inside a build and outside.
 """
 
-from collections.abc import Iterator
-from pathlib import Path
+import threading
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 
 from duckdb import DuckDBPyConnection
 
-from queuescope.models.inputs import select_parts
-from queuescope.quoting import quote_name
+from queuescope.models.graph import Graph
+from queuescope.models.model import INTERNAL, Model
+from queuescope.models.stored import RUN_KEYS, StoredTable, with_run_id
+from queuescope.quoting import quote_list, quote_name, quote_text
 
 # About a month of a busy catalog. Sorting this many snapshots stays well under a gigabyte.
-RECORDS_PER_SLICE = 1_500_000
+ROWS_PER_SLICE = 1_500_000
+
+Slice = Mapping[str, str]  # A select for each `changed_` view.
+EVERYTHING: Slice = {}
+
+BOOKKEEPING = f"""
+    -- Which run keys each part holds.
+    create table if not exists {INTERNAL}.build_part_keys (stored text, part text, run_key text, row_count bigint);
+    -- A checksum of all that each run was made from.
+    create table if not exists {INTERNAL}.build_runs (run_id text, inputs hugeint);
+"""
+_RUNS_NOW = f"""
+    create table scratch.runs as
+    with sources as (
+        select run_key, sum(hash(part)) as parts, sum(row_count) as row_count from build_part_keys group by run_key
+    ),
+    now as (
+        select run_id, sum(hash(keys, sources.parts)) as inputs, sum(row_count) as row_count, min(first_at) as first_at
+        from {RUN_KEYS} as keys left join sources using (run_key)
+        group by run_id
+    )
+    select run_id, now.inputs, row_count, first_at, now.inputs is distinct from build_runs.inputs as is_stale
+    from now full join build_runs using (run_id)
+"""
+
+
+def narrowed(sql: str, model: Model, slice: Slice, graph: Graph) -> str:
+    """A select of `model` over one slice. Views that read what changed are written out, so that they narrow too."""
+    if not slice:
+        return sql
+    reached = {model.name}
+    for name in reversed(graph.models):
+        if name in reached and name not in slice and (name == model.name or graph.models[name].kind != "table"):
+            reached |= graph.reads[name]
+    selects = {name: select for name, select in slice.items() if name in reached}
+    for name, other in graph.models.items():
+        if name in reached and name not in slice and other.kind == "view" and graph.reads[name] & selects.keys():
+            selects[name] = other.sql
+    return _under(selects, sql)
+
+
+def _under(selects: Mapping[str, str], sql: str) -> str:
+    ctes = ", ".join(f"{quote_name(name)} as not materialized ({select}\n)" for name, select in selects.items())
+    return f"with {ctes} select * from ({sql}\n)" if ctes else sql
 
 
 class PartSlices:
-    """For models that read `changed_part_records`: their rows belong to the Parquet file in their column `part`."""
+    """For models that read `changed_part_` views: their rows belong to the Parquet file in their column `part`."""
 
-    views = frozenset({"changed_part_records"})
-    key = "part"
+    def __init__(self, stored: Iterable[StoredTable], known_parts: Collection[str]) -> None:
+        self._stored = [table for table in stored if table.has_runs]
+        self._parts = {part for table in self._stored for part in table.parts}
+        self._new = self._parts.difference(known_parts)
 
-    def __init__(self, con: DuckDBPyConnection, parts: list[Path]) -> None:
-        self._con = con
-        self._parts = {str(part.absolute()) for part in parts}
+    def is_stale(self, con: DuckDBPyConnection) -> str:
+        return f"part not in (select unnest({quote_list(self._parts - self._new)}))"
 
-    def delete_stale(self, table: str) -> None:
-        self._con.execute(f"delete from {quote_name(table)} where part not in (select unnest(?))", [list(self._parts)])
-
-    def each(self, table: str, *, everything: bool) -> Iterator[None]:
-        if everything:
-            yield
-            return
-        known = {part for (part,) in self._con.execute(f"select distinct part from {quote_name(table)}").fetchall()}
-        if new := self._parts - known:
-            self._con.execute(f"create temp view stored_records as {select_parts('records', map(Path, new))}")
-            yield
-            self._con.execute("drop view temp.stored_records")
+    def slices(self, con: DuckDBPyConnection, *, everything: bool) -> list[Slice]:
+        if everything or self._new == self._parts:
+            return [EVERYTHING]
+        new = {f"changed_part_{table.name}": table.select(self._new & table.parts.keys()) for table in self._stored}
+        return [new] if self._new else []
 
 
 class RunSlices:
-    """For models that read another `changed_` view: their rows belong to a run, named in their column `run_id`."""
+    """For models whose rows belong to the run in their column `run_id`.
 
-    views = frozenset({"changed_records", "changed_snapshots", "changed_runs"})
-    key = "run_id"
+    A run is stale when a part that holds rows of it came or went, or when one of its rows in `int_run_keys` changed.
+    """
 
-    def __init__(self, con: DuckDBPyConnection, *, has_previous_build: bool) -> None:
-        self._con = con
-        self._plans: dict[bool, list[tuple[int, list[str]]]] = {}
-        if has_previous_build:
-            con.execute("create or replace temp table previous_keys as from int_run_keys")
+    def __init__(self, stored: Iterable[StoredTable], known_parts: Collection[str], graph: Graph) -> None:
+        self._stored = [table for table in stored if table.has_runs]
+        self._known_parts, self._graph = set(known_parts), graph
+        self._lock = threading.RLock()
+        self._counts: tuple[int, int, int] | None = None
+        self._slices: dict[bool, list[Slice]] = {}
 
-    def delete_stale(self, table: str) -> None:
-        self._plan(everything=False)
-        self._con.execute(f"delete from {quote_name(table)} where run_id in (from stale_runs)")
+    def is_stale(self, con: DuckDBPyConnection) -> str:
+        self._compare(con)
+        return "run_id in (select run_id from scratch.runs where is_stale)"
 
-    def each(self, table: str, *, everything: bool) -> Iterator[None]:
-        plan = self._plan(everything)
-        if everything and len(plan) <= 1:
-            yield
-            return
-        for number, parts in plan:
-            keys = f"from {_plan_name(everything)} where slice = {number}"
-            self._con.execute(f"""
-                create temp view changed_runs as select distinct run_id {keys};
-                create temp view stored_records as
-                {select_parts("records", map(Path, parts))} where run_key in (select run_key {keys})
-            """)
-            yield
-            self._con.execute("drop view temp.changed_runs; drop view temp.stored_records")
+    def slices(self, con: DuckDBPyConnection, *, everything: bool) -> list[Slice]:
+        with self._lock:
+            stale_runs, fresh_runs, rows = self._compare(con)
+            everything = everything or not fresh_runs
+            if everything and rows <= ROWS_PER_SLICE:
+                return [EVERYTHING]
+            if everything not in self._slices:
+                self._slices[everything] = self._cut(con, everything) if everything or stale_runs else []
+            return self._slices[everything]
 
-    def _plan(self, everything: bool) -> list[tuple[int, list[str]]]:
-        """Each slice with the files that hold it. Runs that are close in time share a slice, and so share files."""
-        if everything not in self._plans:
-            if not everything:
-                self._con.execute("""
-                    create or replace temp table stale_runs as
-                    select run_id from (from previous_keys except from int_run_keys)
-                    union select run_id from (from int_run_keys except from previous_keys)
+    def record(self, con: DuckDBPyConnection) -> None:
+        """Make this build the one that the next is compared with."""
+        self._compare(con)
+        con.execute("""
+            delete from build_runs;
+            insert into build_runs select run_id, inputs from scratch.runs where inputs is not null
+        """)
+
+    def _compare(self, con: DuckDBPyConnection) -> tuple[int, int, int]:
+        """The stale runs, the other runs, and the stored rows of both."""
+        with self._lock:
+            if self._counts is None:
+                self._index_parts(con)
+                con.execute(_RUNS_NOW)
+                [self._counts] = con.execute("""
+                    select count(*) filter (is_stale), count(*) filter (not is_stale), coalesce(sum(row_count), 0)
+                    from scratch.runs
+                """).fetchall()
+            return self._counts
+
+    def _index_parts(self, con: DuckDBPyConnection) -> None:
+        if gone := self._known_parts.difference(*(table.parts for table in self._stored)):
+            con.execute(f"delete from build_part_keys where part in (select unnest({quote_list(gone)}))")
+        for table in self._stored:
+            if new := table.parts.keys() - self._known_parts:
+                con.execute(f"""
+                    insert into build_part_keys
+                    select {quote_text(table.name)}, part, run_key, count(*) from ({table.select(new)}) group by all
                 """)
-            self._plans[everything] = self._con.execute(f"""
-                create or replace temp table {_plan_name(everything)} as
-                select run_id, run_key, parts, slice
-                from int_run_keys
-                join (
-                    select
-                        run_id,
-                        sum(sum(records)) over (order by min(first_at), run_id) // {RECORDS_PER_SLICE} as slice
-                    from int_run_keys
-                    {"" if everything else "where run_id in (from stale_runs)"}
-                    group by run_id
-                ) using (run_id);
-                select slice, list(distinct part)
-                from (select slice, unnest(parts) as part from {_plan_name(everything)})
-                group by slice order by slice
-            """).fetchall()
-        return self._plans[everything]
 
+    def _cut(self, con: DuckDBPyConnection, everything: bool) -> list[Slice]:
+        """Runs that are close in time share a slice, and so share parts."""
+        plan = f"scratch.{'all' if everything else 'stale'}_keys"
+        found = con.execute(f"""
+            create table {plan} as
+            select run_id, run_key, slice
+            from {RUN_KEYS}
+            inner join (
+                select run_id, sum(coalesce(row_count, 0)) over (order by first_at, run_id) // {ROWS_PER_SLICE} as slice
+                from scratch.runs
+                where is_stale or {everything}
+            ) using (run_id);
+            select distinct slice, stored, part from {plan} left join build_part_keys using (run_key) order by slice
+        """).fetchall()
+        parts: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for number, table, part in found:
+            parts[number][table].append(part)
+        return [self._slice(f"(from {plan} where slice = {number})", each) for number, each in parts.items()]
 
-def _plan_name(everything: bool) -> str:
-    return "slices_of_all" if everything else "slices_of_stale"
+    def _slice(self, keys: str, parts: Mapping[str, list[str]]) -> Slice:
+        rows = {table.name: table.select(parts.get(table.name, [])) for table in self._stored}
+        selects = {f"changed_{name}": with_run_id(f"({select})", keys) for name, select in rows.items()}
+        if snapshots := self._graph.models.get("snapshots"):
+            inputs = {
+                "stored_records": rows["records"],
+                RUN_KEYS: f"from {INTERNAL}.{RUN_KEYS} semi join {keys} using (run_key)",
+            }
+            selects["changed_snapshots"] = _under(inputs, snapshots.sql)
+        return selects | {"changed_runs": f"select distinct run_id from {keys}"}

@@ -13,5 +13,6 @@ class PythonModel:
     function: str
     inputs: Mapping[str, str]  # A select for each of the function's parameters.
     columns: Mapping[str, str]  # The SQL type of each column of the result.
-    # As in a SQL model's header. The function is not called while its first input has no rows.
+    # Both as in a SQL model's header. The function is also not called when its first input has no rows.
     incremental: str | None = None
+    requires: tuple[str, ...] = ()

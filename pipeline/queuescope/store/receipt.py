@@ -37,6 +37,7 @@ def fingerprint(listing: Listing, settings: Settings) -> str:
         settings.thresholds,
         settings.year_start_month,
         settings.named_paths,
+        settings.clusters,
         str(settings.warehouse),
         listing.roots,
     ]

@@ -1,6 +1,7 @@
 """One build: bring the parts up to date, run the models on a copy of the database, and publish the copy."""
 
 import contextlib
+import glob
 import shutil
 import time
 from concurrent.futures import as_completed
@@ -11,22 +12,21 @@ import polars as pl
 
 from queuescope.config import Settings
 from queuescope.errors import UserError
+from queuescope.models.graph import load_graph
 from queuescope.models.runner import build_models
+from queuescope.models.stored import StoredTable
 from queuescope.sources.scan import Listing
 from queuescope.store import ledger, publish, receipt
 from queuescope.store import parts as store
 from queuescope.store.batches import SCHEMAS, cut_into_batches, read_batch
+from queuescope.store.blank import start_database
 from queuescope.store.changes import Changes, find_changes, read_manifest
-from queuescope.store.connect import duckdb_limits
+from queuescope.store.connect import connect_to_draft
 from queuescope.store.executors import open_executor
 from queuescope.store.location import DATABASE
 from queuescope.store.publish import Parts
 from queuescope.store.summary import Progress, Summary
 
-# A draft that does not finish is thrown away, so it needs no log on disk until it is published.
-_DRAFT = {"fsync_mode": "none", "checkpoint_threshold": "1TB", "default_block_size": "65536"}
-# Parts never change, so their footers can be kept. ALP-RD takes long to try on each column, and never wins.
-_TUNING = "set parquet_metadata_cache = true; set disabled_compression_methods = 'alprd'"
 _SUMMARY = """
     select
         files,
@@ -62,9 +62,15 @@ def build(settings: Settings, listing: Listing, fingerprint: str, progress: Prog
         _require_something_read(parts, listing)
         names = publish.part_names(parts)
         progress("Building tables", 0, 1)
-        with duckdb.connect(draft, config=_DRAFT | duckdb_limits(settings)) as con:
-            con.execute(_TUNING)
-            build_models(con, parts, settings)
+        stored = [
+            StoredTable(table, SCHEMAS[table], {part.name: glob.escape(str(part)) for part in files})
+            for table, files in parts.items()
+        ]
+        graph = load_graph(settings, stored)
+        if not draft.exists():
+            start_database(draft, graph, stored, settings)
+        with connect_to_draft(draft, settings) as con:
+            build_models(con, graph, stored, settings)
             ledger.record_build(con, listing, changes, names, time.monotonic() - started)
             summary = Summary(*con.execute(_SUMMARY).fetchall()[0])
             must_retry = con.execute("from stored_files where stamp is null limit 1").fetchall()
@@ -114,8 +120,6 @@ def _updated_parts(settings: Settings, parts: Parts, changes: Changes, progress:
     updated = {}
     for table, kept in parts.items():
         files = kept + [part for batch in written for part in batch.get(table, [])]
-        # Some file has to hold the columns of a table that has no rows.
-        files = files or [store.write_part(warehouse, table, pl.LazyFrame(schema=SCHEMAS[table]))]
         updated[table] = store.compacted(warehouse, table, files)
     return updated
 
@@ -140,6 +144,12 @@ def _read(settings: Settings, changes: Changes, progress: Progress) -> list[Part
 def _require_something_read(parts: Parts, listing: Listing) -> None:
     if store.scan_parts(parts["documents"]).select((pl.col("status") == "read").any()).collect().item():
         return
-    first = store.scan_parts(parts["problems"]).sort("path", "line").select("path", "message").head(1).collect()
+    first = (
+        (store.scan_parts(parts["problems"]) if parts["problems"] else pl.LazyFrame(schema=SCHEMAS["problems"]))
+        .sort("path", "line")
+        .select("path", "message")
+        .head(1)
+        .collect()
+    )
     cause = "{}: {}".format(*first.row(0)) if first.height else "No file there holds scheduler records."
     raise UserError(f"Nothing could be read in {', '.join(listing.roots)}. {cause}")

@@ -1,0 +1,68 @@
+"""What it takes to make one model: create it, or replace some or all of its rows."""
+
+import contextlib
+import pkgutil
+from collections.abc import Iterator
+
+import duckdb
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from queuescope.errors import UserError
+from queuescope.models.graph import Graph
+from queuescope.models.model import INTERNAL, Model
+from queuescope.models.parsing import with_schema
+from queuescope.models.slices import EVERYTHING, Slice, narrowed
+from queuescope.quoting import quote_name
+
+
+def create(con: DuckDBPyConnection, model: Model, graph: Graph, slice: Slice = EVERYTHING) -> None:
+    if model.python:
+        columns = ", ".join(f"{quote_name(name)} {type}" for name, type in model.python.columns.items())
+        con.execute(f"create or replace table {model.target} ({columns})")
+        insert(con, model, graph, slice)
+    elif model.kind == "table":
+        con.execute(f"create or replace table {model.target} as {narrowed(model.sql, model, slice, graph)}")
+        if model.incremental and model.incremental not in con.sql(f"from {model.target}").columns:
+            raise UserError(f"{model.path} is incremental, so it must select the column {model.incremental}.")
+        if "changed_runs" in slice:
+            con.execute(f"delete from {model.target} where run_id not in ({slice['changed_runs']})")
+    else:
+        # These are bound in the sessions of users, who have only the public schema on their path.
+        internal = {name for name in graph.reads[model.name] if graph.models[name].is_internal}
+        sql = with_schema(model.sql, model.outline, INTERNAL, internal)
+        if model.kind == "macro":
+            con.execute(f"drop macro if exists {model.target}; {sql}")
+        else:
+            con.execute(f"create or replace view {model.target} as {sql}")
+
+
+def insert(con: DuckDBPyConnection, model: Model, graph: Graph, slice: Slice) -> None:
+    # A model that forgets to join changed_runs is slow, but must not repeat the rows of other runs.
+    own_rows = f"where run_id in ({slice['changed_runs']})" if "changed_runs" in slice else ""
+    if not model.python:
+        con.execute(f"insert into {model.target} from ({narrowed(model.sql, model, slice, graph)}\n) {own_rows}")
+        return
+    frames = {}
+    for name, sql in model.python.inputs.items():
+        frames[name] = pl.DataFrame(con.sql(narrowed(sql, model, slice, graph)))
+        if len(frames) == 1 and frames[name].is_empty():
+            return
+    made = pkgutil.resolve_name(model.python.function)(**frames).select(list(model.python.columns))
+    con.from_arrow(made.__arrow_c_stream__()).query("made", f"insert into {model.target} from made {own_rows}")
+
+
+def audit(con: DuckDBPyConnection, model: Model, graph: Graph, slice: Slice) -> None:
+    result = con.execute(f"select columns(*)::text from ({narrowed(model.sql, model, slice, graph)}\n) limit 1")
+    if rows := result.fetchall():
+        values = ", ".join(f"{column[0]}={value}" for column, value in zip(result.description, rows[0], strict=True))
+        raise UserError(f"The audit {model.path} failed on the row {values}. {model.description}".strip())
+
+
+@contextlib.contextmanager
+def blame(model: Model) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        cause = " ".join(str(error).split("\n\n")[0].split())
+        raise UserError(f"{model.path or model.name}: {cause}") from error

@@ -1,0 +1,87 @@
+"""The stored tables as the models see them: views over Parquet parts, and the `changed_` views over those."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+import duckdb
+import polars as pl
+
+from queuescope.fields import FIELDS
+from queuescope.models.model import INTERNAL, Model
+from queuescope.models.parsing import Outline
+from queuescope.quoting import quote_name, quote_text
+
+RUN_KEYS = "int_run_keys"  # The model that gives each run key its run_id.
+
+_ORIGIN = {
+    "path": "The raw file.",
+    "member": "Name inside a tar or zip archive; NULL for a plain file.",
+    "line": "Line of the raw file.",
+    "format": "Format of the raw file, recognised by its content.",
+}
+_RECORD = {
+    "system": "work_queue or taskvine.",
+    "started_at": "When the manager started, UTC.",
+    "observed_at": "When this was the manager's state, UTC.",
+    "extra": "Fields that the registry does not know, as a JSON object.",
+} | {f.name: f"{f.meaning} {f.kind.capitalize()}{', in ' if f.unit else ''}{f.unit}." for f in FIELDS}
+
+
+@dataclass(frozen=True)
+class StoredTable:
+    name: str
+    schema: pl.Schema
+    parts: Mapping[str, str]  # The file name of each part, and the pattern by which DuckDB finds it.
+
+    @property
+    def view(self) -> str:
+        return f"stored_{self.name}"
+
+    @property
+    def has_runs(self) -> bool:
+        return "run_key" in self.schema
+
+    def select(self, parts: Collection[str]) -> str:
+        """Its rows in exactly these parts. A pattern for them all would show an open session half of the next build."""
+        if not parts:
+            return f"from {INTERNAL}.{self.view} limit 0"
+        patterns = ", ".join(quote_text(self.parts[name]) for name in sorted(parts))
+        return self._with_ids(f"read_parquet([{patterns}], hive_partitioning = false)", "filename", "file_row_number")
+
+    def create_view(self, con: duckdb.DuckDBPyConnection) -> None:
+        select = self.select(self.parts) if self.parts else self._no_rows(con)
+        con.execute(f"create or replace view {INTERNAL}.{self.view} as {select}")
+
+    def _no_rows(self, con: duckdb.DuckDBPyConnection) -> str:
+        empty = con.from_arrow(pl.DataFrame(schema=self.schema).__arrow_c_stream__())
+        columns = ", ".join(f"null::{t} as {quote_name(n)}" for n, t in zip(empty.columns, empty.types, strict=True))
+        return self._with_ids(f"(select {columns} limit 0)", "''", "0")
+
+    def _with_ids(self, source: str, file: str, row: str) -> str:
+        ids = [f"parse_filename({file}) as part"] if self.has_runs else []
+        if self.name == "records":
+            # Unlike hash(), MD5 gives the same ids in every DuckDB that opens the warehouse.
+            ids.append(f"xor(md5_number_lower(parse_filename({file})), {row}::ubigint) as record_id")
+        return f"select {', '.join(['*', *ids])} from {source}"
+
+
+def with_run_id(rows: str, keys: str) -> str:
+    return f"select keys.run_id, stored.* from {rows} as stored inner join {keys} as keys using (run_key)"
+
+
+def stored_models(tables: Iterable[StoredTable]) -> Iterator[Model]:
+    """The `changed_` views hold everything, so any model runs as it stands. A build narrows them, in `slices`."""
+    yield _view("changed_runs", f"select distinct run_id from {RUN_KEYS}", RUN_KEYS)
+    yield _view("changed_snapshots", "from snapshots", "snapshots", "changed_records")
+    for table in tables:
+        comments = _ORIGIN | _RECORD if table.name == "records" else _ORIGIN
+        # Its text is only a recipe: the view itself names the parts.
+        yield Model(table.view, "view", repr(table.schema), Outline(column_comments=comments), is_internal=True)
+        if table.has_runs:
+            yield _view(f"changed_part_{table.name}", f"from {table.view}", table.view)
+            yield _view(f"changed_{table.name}", with_run_id(table.view, RUN_KEYS), table.view, RUN_KEYS)
+
+
+def _view(name: str, sql: str, *reads: str) -> Model:
+    outline = Outline([(table, -1) for table in reads])
+    return Model(name, "view", sql, outline, is_internal=True, requires=reads[:1])
