@@ -9,7 +9,9 @@ from duckdb import DuckDBPyConnection
 from queuescope.models.model import INTERNAL, Model
 from queuescope.quoting import quote_name, quote_text
 
-STATE_TABLE = f"create schema if not exists {INTERNAL}; create table if not exists {INTERNAL}.build_state (objects text)"
+STATE_TABLE = (
+    f"create schema if not exists {INTERNAL}; create table if not exists {INTERNAL}.build_state (objects text)"
+)
 
 
 class Built(NamedTuple):
