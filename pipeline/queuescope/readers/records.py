@@ -5,6 +5,7 @@ from hashlib import blake2b
 import polars as pl
 
 from queuescope.fields import BUCKETS, FIELDS, SYSTEMS
+from queuescope.readers import clocks
 from queuescope.readers.base import Tables, merge, problems
 
 _TYPES = {
@@ -30,10 +31,23 @@ SERVICES = pl.Schema(
 TABLES = {"records": RECORDS, "services": SERVICES}
 
 _MICROS = 1_000_000
-_DAY = 86_400 * _MICROS
 # 2000 to 2100. A time outside it is damage, and would stretch a run over centuries.
 _EARLIEST, _LATEST = 946_684_800, 4_102_444_800
 _AMOUNTS = [field.name for field in FIELDS if field.type == "integer" and field.kind != "identity"]
+
+# Each limit is several times the largest known. A manager holds a socket for every worker.
+_MOST_WORKERS = 200_000
+_MOST_CORES = 10_000_000
+_MOST_QUEUED = 100_000_000
+_MOST_PER_WORKER = {"cores": 16_384, "gpus": 1_024, "memory": 2**26}
+_CEILINGS = (
+    # CCTools counts tasks and workers in 32 bits, so their largest value is an overflow too.
+    {field.name: 2**31 - 2 for field in FIELDS if field.kind == "counter" and field.name.startswith(("tasks", "work"))}
+    | {field.name: _MOST_WORKERS for field in FIELDS if field.kind == "gauge" and field.unit == "workers"}
+    | dict.fromkeys(("tasks_waiting", "tasks_left"), _MOST_QUEUED)
+    | dict.fromkeys(("tasks_on_workers", "tasks_running", "tasks_with_results"), _MOST_CORES)
+    | dict.fromkeys(("cores_total", "cores_inuse", "gpus_total", "gpus_inuse"), _MOST_CORES)
+)
 
 
 def _complete(frame: pl.DataFrame, dtypes: dict[str, pl.DataType]) -> pl.DataFrame:
@@ -61,9 +75,22 @@ def _set_aside(frame: pl.DataFrame, faults: dict[str, pl.Series], cause: str) ->
 
 
 def _without_impossible_buckets(frame: pl.DataFrame, seen: pl.Expr) -> tuple[pl.DataFrame, Tables]:
-    # A stale arrival time can be a day short; with no time at all, allow ten years.
-    limit = frame.select(((seen - pl.col("started_at")).clip(0) * 10 + 2 * _DAY).fill_null(3_650 * _DAY)).to_series()
-    return _set_aside(frame, {name: frame[name] > limit for name in BUCKETS}, "far longer than the run")
+    # A stale arrival time can be a day short. A start that is later still says nothing of the run's length.
+    wall = seen - pl.col("started_at")
+    limit = pl.when(wall >= -clocks.DAY).then(wall.clip(0) * 10 + 2 * clocks.DAY)
+    longest = frame.select(pl.min_horizontal(limit, clocks.LONGEST_RUN)).to_series()
+    return _set_aside(frame, {name: frame[name] > longest for name in BUCKETS}, "far longer than the run")
+
+
+def _without_impossible_sizes(frame: pl.DataFrame) -> tuple[pl.DataFrame, Tables]:
+    too_many = {name: frame[name] > most for name, most in _CEILINGS.items()}
+    frame, absolute = _set_aside(frame, too_many, "more than any manager has")
+    # A foreman is one connection with many workers behind it, which only the catalog's records count.
+    workers = pl.max_horizontal("workers_total", "workers_connected", "workers").clip(1)
+    too_large = frame.select(pl.col(f"{name}_total") > workers * most for name, most in _MOST_PER_WORKER.items())
+    faults = too_large.to_dict() | {name.replace("total", "inuse"): too_large[name] for name in too_large.columns}
+    frame, relative = _set_aside(frame, faults, "more than its workers can have")
+    return frame, merge(absolute, relative)
 
 
 def _run_keys(identities: pl.Series) -> pl.Series:
@@ -72,11 +99,21 @@ def _run_keys(identities: pl.Series) -> pl.Series:
     return identities.replace_strict(distinct, keys, return_dtype=pl.String)
 
 
-def finish(frame: pl.DataFrame) -> Tables:
-    """Store rows of doc, line, format, system, identity, started_at, observed_at (both epoch µs) and any fields."""
+def _without_impossible_amounts(frame: pl.DataFrame, seen: pl.Expr) -> tuple[pl.DataFrame, Tables]:
     negative = {name: frame[name] < 0 for name in _AMOUNTS if name in frame}
     frame, overflowed = _set_aside(frame, negative, "negative after an overflow")
-    frame, impossible = _without_impossible_buckets(_complete(frame, DTYPES), pl.col("observed_at"))
+    frame, too_long = _without_impossible_buckets(_complete(frame, DTYPES), seen)
+    frame, too_large = _without_impossible_sizes(frame)
+    return frame, merge(overflowed, too_long, too_large)
+
+
+def finish(frame: pl.DataFrame) -> Tables:
+    """Store rows of doc, line, format, system, identity, started_at, observed_at (both epoch µs) and any fields."""
+    frame, impossible = _without_impossible_amounts(frame, pl.col("observed_at"))
+    return merge(_stored(frame), impossible)
+
+
+def _stored(frame: pl.DataFrame) -> Tables:
     frame = frame.with_columns(
         observed_at=_plausible("observed_at", _MICROS).cast(pl.Datetime("us")),
         started_at=_plausible("started_at", _MICROS).cast(pl.Datetime("us")),
@@ -88,7 +125,7 @@ def finish(frame: pl.DataFrame) -> Tables:
     frame = _complete(frame, RECORDS)[["doc", *RECORDS]]
     is_timed = frame["observed_at"].is_not_null()
     untimed = problems(frame[["doc", "line"]].filter(~is_timed), "record has no usable time")
-    return merge({"records": frame.filter(is_timed)}, overflowed, impossible, untimed)
+    return merge({"records": frame.filter(is_timed)}, untimed)
 
 
 def _identities(frame: pl.DataFrame) -> pl.Series:
@@ -110,25 +147,28 @@ def finish_managers(frame: pl.DataFrame) -> Tables:
     """Store catalog records, timed by `clock` where there is one."""
     if frame.is_empty():
         return {}
-    frame = _complete(
-        frame, {n: DTYPES[n] for n in (*BUCKETS, "time_when_started", *SERVICES, "lastheardfrom") if n in DTYPES}
-    )
     times = {"time_when_started": _MICROS, "starttime": 1, "lastheardfrom": 1}
+    frame = _complete(frame, {name: DTYPES[name] for name in times})
     wrong = frame.select(**{n: pl.col(n).is_not_null() & _plausible(n, unit).is_null() for n, unit in times.items()})
     frame, misdated = _set_aside(frame, wrong.to_dict(), "not a time between 2000 and 2100")
     frame = frame.with_columns(
         started_at=pl.coalesce(_plausible("time_when_started", _MICROS), _plausible("starttime", 1)),
         system=pl.col("type").replace_strict(SYSTEMS),
+        clock=_plausible("clock", 1),
+        heard=_plausible("lastheardfrom", 1),
     )
-    clock, heard = _plausible("clock", 1), _plausible("lastheardfrom", 1)
-    frame, impossible = _without_impossible_buckets(frame, pl.coalesce(clock, heard))
-    # History never logs lastheardfrom, so in a record rebuilt from it the manager's own age is the later time.
-    age = pl.when(pl.any_horizontal(pl.col(BUCKETS).is_not_null())).then(pl.sum_horizontal(pl.col(BUCKETS).clip(0)))
-    frame = frame.with_columns(
-        observed_at=pl.coalesce(clock, pl.max_horizontal(heard, pl.col("started_at") + age)),
-        identity=_identities(frame),
-    )
-    return merge(finish(frame), misdated, impossible)
+    frame, impossible = _without_impossible_amounts(frame, pl.coalesce("clock", "heard"))
+    # A run is known by the start that it claims, even when its clock is wrong.
+    frame = frame.with_columns(observed_at=pl.coalesce("clock", clocks.observed_at()), identity=_identities(frame))
+    frame, mistimed = _on_the_catalogs_clock(frame)
+    return merge(_stored(frame), misdated, impossible, mistimed)
+
+
+def _on_the_catalogs_clock(frame: pl.DataFrame) -> tuple[pl.DataFrame, Tables]:
+    seen = pl.col("observed_at")
+    is_wrong = frame.select(clocks.has_wrong_start(seen)).to_series()
+    frame, found = _set_aside(frame, {"started_at": is_wrong}, "the manager's clock disagrees with the catalog's")
+    return frame.with_columns(pl.col("started_at").fill_null(pl.when(is_wrong).then(clocks.start_by_age(seen)))), found
 
 
 def finish_services(frame: pl.DataFrame) -> Tables:
