@@ -51,7 +51,8 @@ def _screenful(names: list[str], rows: list[list[str]], right: list[bool], width
 
 def _streamed(names: list[str], relation: duckdb.DuckDBPyRelation, right: list[bool]) -> Iterator[str]:
     """The first rows set the width of each column, which grows if later ones need more."""
-    rows = relation.iter_rows()
+    batches = relation.to_arrow_reader(_ROWS_AT_ONCE)  # The one way to fetch that does not first run to the end.
+    rows = (row for batch in batches for row in zip(*(column.to_pylist() for column in batch.columns), strict=True))
     lines = aligned([names, *_cells(islice(rows, _ROWS_AT_ONCE))], right, has_header=True)
     yield from lines
     while more := _cells(islice(rows, _ROWS_AT_ONCE)):

@@ -111,8 +111,8 @@ def test_json_is_strict_and_times_are_utc(command):
 
 @pytest.mark.parametrize("format", ["table", "csv", "json"])
 def test_rows_come_before_the_query_ends_and_a_closed_pipe_stops_it_quietly(command, format):
-    endless = [*command, "select range, 'x' as word from range(1_000_000_000_000_000)", "--format", format]
-    process = subprocess.Popen([*endless, "--memory", "200MB"], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    query = "select range, if(range < 9_000_000, 'x', error('ran to the end')) as word from range(9_000_001)"
+    process = subprocess.Popen([*command, query, "--format", format], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     try:
         assert b"x" in b"".join(process.stdout.readline() for _ in range(3))
         process.stdout.close()
