@@ -11,16 +11,19 @@ UNKNOWN = "–"
 
 _DURATIONS = ((2 * 86400, 86400, "d"), (7200, 3600, "h"), (120, 60, "min"), (0.1, 1, "s"), (0, 1e-3, "ms"))
 _BYTES = ((999.5e9, 1e12, "TB"), (999.5e6, 1e9, "GB"), (999.5e3, 1e6, "MB"), (999.5, 1e3, "kB"), (0, 1, "B"))
+_PLAIN_MARKS = str.maketrans("«»", "“”", "‹›")
 _MEMORY = ((2**20, 2**20, "TB"), (2**10, 2**10, "GB"), (0, 1, "MB"))
 
 
 def count(value: float) -> str:
-    return f"{value:,.0f}"
+    return f"{_past_half(value):,.0f}"
 
 
 def number(value: float) -> str:
     """Two significant digits, or the whole number from 10."""
-    return count(value) if abs(value) >= 9.95 else f"{round(float(value), 4):.2g}"
+    if abs(value) >= 9.95:
+        return count(value)
+    return "0" if abs(value) < 0.0001 else f"{_past_half(value):.2g}"
 
 
 def percent(share: float) -> str:
@@ -29,7 +32,9 @@ def percent(share: float) -> str:
         return "<0.1%"
     if 0.9995 <= share < 1:
         return ">99.9%"
-    return f"{share:.1%}" if 0 < share < 0.0095 or 0.994 < share < 1 else f"{share:,.0%}"
+    if abs(share) < 0.0995 or 0.994 < share < 1:
+        return f"{round(_past_half(1000 * share)) / 10:g}%"
+    return f"{count(100 * share)}%"
 
 
 def duration(seconds: float) -> str:
@@ -70,12 +75,23 @@ def words(name: str) -> str:
 
 
 def counted(value: float | None, noun: str) -> str:
-    return f"{UNKNOWN if value is None else count(value)} {noun}{'' if value == 1 else 's'}"
+    said = UNKNOWN if value is None else count(value)
+    return f"{said} {noun}{'' if said == '1' else 's'}"
+
+
+def prose(text: str) -> str:
+    """A sentence from the warehouse, without the marks by which its hosts and files are found to be masked."""
+    return text.translate(_PLAIN_MARKS)
 
 
 def with_code(text: str) -> Markup:
     """Text in which `this` is set as code."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def _past_half(value: float) -> float:
+    """A shade further from zero, so that a half rounds up whatever does the rounding."""
+    return float(value) * (1 + 1e-15)
 
 
 def _scaled(value: float, units: tuple[tuple[float, float, str], ...]) -> str:
@@ -86,7 +102,7 @@ def _scaled(value: float, units: tuple[tuple[float, float, str], ...]) -> str:
 
 
 def _or_unknown(say: Callable[[Any], str]) -> Callable[[Any], str]:
-    return lambda value: UNKNOWN if value is None else say(value)
+    return lambda value: UNKNOWN if value is None or value != value else say(value)  # NaN is not itself.
 
 
 FILTERS: dict[str, Callable[..., str]] = {
@@ -95,6 +111,7 @@ FILTERS: dict[str, Callable[..., str]] = {
     "system": _or_unknown(system),
     "words": _or_unknown(words),
     "text": _or_unknown(str),
+    "prose": _or_unknown(prose),
     "counted": counted,
     "with_code": with_code,
 }

@@ -1,4 +1,4 @@
-// Numbers as people say them, in charts and tables. pipeline/queuescope/report/readable.py says them the same way in text.
+// Numbers as people say them, in charts and tables. report/readable.py and sql/macros/units.sql say them the same way.
 
 const UNKNOWN = "–";
 const DURATIONS = [[2 * 86400, 86400, "d"], [7200, 3600, "h"], [120, 60, "min"], [0.1, 1, "s"], [0, 1e-3, "ms"]];
@@ -6,6 +6,8 @@ const BYTES = [[999.5e9, 1e12, "TB"], [999.5e6, 1e9, "GB"], [999.5e3, 1e6, "MB"]
 const MEMORY = [[2 ** 20, 2 ** 20, "TB"], [2 ** 10, 2 ** 10, "GB"], [0, 1, "MB"]];
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 
+// A shade further from zero, so that a half rounds up whatever does the rounding.
+const pastHalf = (value) => value * (1 + 1e-15);
 const isoTime = (time) => new Date(time).toISOString().replace("T", " ");
 
 function scaled(value, units) {
@@ -15,13 +17,16 @@ function scaled(value, units) {
 
 const UNITS = {
   text: String,
-  count: (value) => WHOLE.format(value),
-  number: (value) => (Math.abs(value) >= 9.95 ? WHOLE.format(value) : String(Number(value.toPrecision(2)))),
+  count: (value) => WHOLE.format(pastHalf(value)),
+  number(value) {
+    if (Math.abs(value) >= 9.95) return UNITS.count(value);
+    return Math.abs(value) < 0.0001 ? "0" : String(Number(pastHalf(value).toPrecision(2)));
+  },
   percent(share) {
     if (share > 0 && share < 0.0005) return "<0.1%";
     if (share >= 0.9995 && share < 1) return ">99.9%";
-    const isNearEnd = (share > 0 && share < 0.0095) || (share > 0.994 && share < 1);
-    return `${isNearEnd ? (100 * share).toFixed(1) : WHOLE.format(100 * share)}%`;
+    const isNearEnd = Math.abs(share) < 0.0995 || (share > 0.994 && share < 1);
+    return `${isNearEnd ? Math.round(pastHalf(1000 * share)) / 10 : UNITS.count(100 * share)}%`;
   },
   duration: (seconds) => (seconds ? scaled(seconds, DURATIONS) : "0 s"),
   hours: (hours) => (hours === 0 || hours >= 1 ? `${UNITS.number(hours)} h` : UNITS.duration(3600 * hours)),
@@ -52,5 +57,5 @@ function roundTicks([, top], unit) {
 }
 
 function readable(value, unit) {
-  return value === null || value === undefined || Number.isNaN(value) ? UNKNOWN : UNITS[unit](value);
+  return value === null || value === undefined || (typeof value === "number" && !Number.isFinite(value)) ? UNKNOWN : UNITS[unit](value);
 }

@@ -2,23 +2,27 @@
 
 const EMBEDDING = {
   mode: "vega-lite",
-  renderer: "svg",
+  renderer: "svg", // A spec of many marks asks for a canvas in its usermeta.
   actions: false,
   expressionFunctions: { readable, roundTicks },
   // Set after compiling, because Vega-Lite warns about any fit when a height is in steps.
   patch: (spec) => ({ ...spec, autosize: { type: "fit-x", contains: "padding" } }),
 };
+const AXES_AND_LEGEND = 72; // Pixels of height that they usually take.
+const DARK = matchMedia("(prefers-color-scheme: dark)");
+const CHARTS = [];
 
-function theme(width) {
-  const style = getComputedStyle(document.body);
-  const [paper, ink, quiet, line] = ["paper", "ink", "quiet", "line"].map((name) => style.getPropertyValue(`--${name}`));
+function theme(holder, width) {
+  const style = getComputedStyle(holder);
+  const [ink, quiet, line] = ["ink", "quiet", "line"].map((name) => style.getPropertyValue(`--${name}`));
   const guide = { labelColor: quiet, titleColor: quiet, labelFontSize: 11, titleFontSize: 11, titleFontWeight: 400 };
   return {
     customFormatTypes: true,
-    background: paper,
+    background: "transparent",
     font: style.fontFamily,
     view: { stroke: null },
     text: { color: ink },
+    title: { color: ink, subtitleColor: quiet, fontSize: 14 },
     axis: { ...guide, gridColor: line, domainColor: line, tickColor: line, labelSeparation: 6 },
     axisTemporal: { grid: false },
     axisY: { domain: false, ticks: false, labelPadding: 6 },
@@ -35,17 +39,27 @@ function gather(spec, key) {
 class Chart {
   constructor(figure) {
     this.figure = figure;
+    this.grid = figure.parentNode;
     this.name = figure.dataset.chart;
     this.title = figure.querySelector("h3").textContent;
     this.spec = structuredClone(SPECS[this.name]);
+    if (figure.dataset.height) this.spec.height = Number(figure.dataset.height);
     this.sources = [...new Set(gather(this.spec, "data").map(({ name }) => name))];
-    this.dataset = this.sources[0];
+    // Its CSV and SQL are of the first of these that has rows.
+    const own = this.spec.usermeta?.datasets ?? this.sources.slice(0, 1);
+    this.dataset = own.find((name) => DATASETS[name].rows.length) ?? own[0];
     this.plot = element("div", { className: "plot" });
     this.isOverTime = gather(this.spec, "name").includes("time_window");
 
-    const rows = records(this.dataset);
+    // Charts that share a dataset pick their rows with a filter such as datum.split == 'job'.
+    const transforms = [this.spec, this.spec.layer?.[0]].flatMap((part) => part?.transform ?? []);
     const { columns } = DATASETS[this.dataset];
-    const series = gather(this.spec, "fold").flat();
+    this.filters = transforms
+      .map(({ filter }) => String(filter).match(/^datum\.(\w+) == '([^']*)'$/)?.slice(1))
+      .filter((filter) => columns.includes(filter?.[0]));
+
+    const rows = records(this.dataset);
+    const series = this.spec.usermeta?.datasets ? [] : gather(this.spec, "fold").flat();
     const fields = gather(this.spec, "field");
     const isBlank = (column) => !rows.some((row) => row[column]);
     this.columns = series.length ? columns.filter((name) => series.includes(name) || fields.includes(name)) : columns;
@@ -56,49 +70,129 @@ class Chart {
   // Series that are zero or unknown throughout would only crowd the legend and cover each other.
   leaveOut(isBlank) {
     const colours = gather(this.spec, "color").find(({ field, legend }) => field === "series" && legend !== null);
-    if (!colours?.scale?.domain) return;
+    if (!colours?.scale?.domain || !isBlank.length) return;
+    const peaks = this.spec.usermeta?.peaks ?? {};
+    const [columns] = gather(this.spec, "fold");
+    const isShown = (place) => !isBlank[place] || isBlank[columns.indexOf(peaks[columns[place]])] === false;
+    const shown = columns.map((_, place) => isShown(place));
     for (const list of [colours.scale.domain, colours.scale.range, ...gather(this.spec, "fold")]) {
-      list.splice(0, list.length, ...list.filter((_, place) => !isBlank[place]));
+      list.splice(0, list.length, ...list.filter((_, place) => shown[place] ?? true));
     }
   }
 
-  async draw() {
-    const width = this.plot.clientWidth;
-    const datasets = Object.fromEntries(this.sources.map((name) => [name, records(name)]));
-    const spec = { ...this.spec, width, padding: 4, datasets, config: theme(width), description: this.title };
-    this.view?.finalize();
-    ({ view: this.view } = await vegaEmbed(this.plot, spec, EMBEDDING));
-    await this.zoom?.apply(this);
-    this.figure.dataset.drawn = width;
+  get isFolded() {
+    return Boolean(this.figure.closest("details:not([open])"));
   }
+
+  get expectedHeight() {
+    const { height = 200 } = this.spec;
+    const column = gather(this.spec, "y")[0]?.field;
+    const bars = column === "series" ? gather(this.spec, "fold")[0]?.length : new Set(records(this.dataset).map((row) => row[column])).size;
+    return AXES_AND_LEGEND + (height.step ? height.step * (bars ?? 1) : Number(height) || 200);
+  }
+
+  // The rows within the zoom. Leaving out the others lets the y axis follow, and keeps a deep zoom fast.
+  rows(dataset, withPrevious = false) {
+    const rows = records(dataset);
+    if (!this.zoom?.isZoomed || !hasSteps(dataset)) return rows;
+    const [from, to] = this.zoom.window;
+    const isInside = (row) => row?.step_end_at > from && row.step_at < to;
+    return rows.filter((row, place) => isInside(row) || (withPrevious && isInside(rows[place + 1])));
+  }
+
+  get datasets() {
+    return Object.fromEntries(this.sources.map((name) => [name, this.rows(name, this.spec.usermeta?.joinsSteps)]));
+  }
+
+  async embed(holder, width, extras = {}) {
+    const params = this.spec.params?.map((param) => (param.name === "time_window" ? { ...param, value: this.zoom?.window } : param));
+    const spec = { ...this.spec, params, width, padding: 4, datasets: this.datasets, description: this.title, ...extras };
+    // The legend's choice carries over to the new drawing.
+    const chosen = this.view && gather(this.spec, "name").includes("chosen") ? this.view.data("chosen_store").map((row) => ({ ...row })) : [];
+    const embedded = await vegaEmbed(holder, { ...spec, config: theme(holder, width) }, EMBEDDING);
+    if (chosen.length) await embedded.view.data("chosen_store", chosen).runAsync();
+    return embedded;
+  }
+
+  async draw() {
+    const [old, look] = [this.view, this.look];
+    this.plot.style.minHeight ||= `${this.plot.offsetHeight}px`;
+    this.window = this.zoom?.window;
+    ({ view: this.view } = await this.embed(this.plot, this.plot.clientWidth));
+    old?.finalize();
+    this.plot.style.minHeight = "";
+    this.figure.dataset.drawn = look;
+  }
+
+  // What makes a drawing stale when it changes.
+  get look() {
+    return `${this.plot.clientWidth} ${getComputedStyle(this.plot).colorScheme}`;
+  }
+
+  followZoom() {
+    if (!this.view || this.window === this.zoom?.window) return;
+    this.window = this.zoom.window;
+    for (const [name, rows] of Object.entries(this.datasets)) if (hasSteps(name)) this.view.data(name, rows);
+    this.view.signal("time_window", this.window).runAsync();
+  }
+}
+
+// A finger leaves the screen as soon as it has pointed, which would take the values away with it.
+function showValuesOnTap(plot) {
+  plot.addEventListener("pointerup", ({ pointerType, clientX, clientY }) => {
+    if (pointerType !== "touch") return;
+    const point = (type) => document.elementFromPoint(clientX, clientY)?.dispatchEvent(new PointerEvent(type, { bubbles: true, clientX, clientY }));
+    setTimeout(() => ["pointerover", "pointermove", "mousemove"].forEach(point), 60);
+  });
+}
+
+let drawing = Promise.resolve();
+
+// With no pause, all is done before the browser next paints or prints.
+function drawStaleCharts(pause = () => new Promise((resume) => setTimeout(resume))) {
+  const draw = async () => {
+    for (const chart of CHARTS.filter(({ figure }) => figure.isConnected).sort((a, b) => a.isFolded - b.isFolded)) {
+      if (chart.figure.dataset.drawn !== chart.look) {
+        await chart.draw().catch(reportError);
+        await pause?.(); // Lets the reader see and scroll meanwhile.
+      }
+      if (!chart.isFolded) chart.followZoom();
+    }
+  };
+  drawing = pause ? drawing.then(draw) : draw();
 }
 
 // Draws the figures in `scope` that have no chart yet. It is called once after all scripts have run.
 function showCharts(scope = document) {
   const all = [...scope.querySelectorAll("figure[data-chart]:not(:has(.plot))")].map((figure) => new Chart(figure));
-  for (const grid of document.querySelectorAll(".charts")) {
-    const empty = all.filter((chart) => chart.isEmpty && chart.figure.parentNode === grid);
+  for (const grid of new Set(all.map(({ grid }) => grid))) {
+    const empty = all.filter((chart) => chart.isEmpty && chart.grid === grid);
     const titles = empty.map(({ title }) => title).join("; ");
-    if (titles) grid.after(element("p", { className: "quiet" }, `Not drawn, being zero or not reported: ${titles}.`));
+    if (titles && !grid.closest(".finding")) {
+      grid.after(element("p", { className: "quiet aside" }, `Not drawn, being zero or not reported: ${titles}.`));
+    }
     empty.forEach(({ figure }) => figure.remove());
   }
   const charts = all.filter((chart) => !chart.isEmpty);
-  charts.forEach((chart) => chart.figure.append(chart.plot, ...exportBar(chart)));
-  const overTime = charts.filter((chart) => chart.isOverTime);
-  for (const grid of new Set(overTime.map(({ figure }) => figure.parentNode))) {
-    new Zoom(overTime.filter(({ figure }) => figure.parentNode === grid));
+  for (const chart of charts) {
+    chart.plot.style.minHeight = `${chart.expectedHeight}px`;
+    chart.figure.append(chart.plot, ...exportBar(chart));
+    showValuesOnTap(chart.plot);
   }
-
-  let drawing = Promise.resolve();
-  const redraw = (isStale) => {
-    drawing = drawing.then(async () => {
-      for (const chart of charts.filter((chart) => chart.figure.isConnected && isStale(chart))) {
-        await chart.draw().catch(reportError);
-        await new Promise((resume) => setTimeout(resume)); // Lets the reader see and scroll meanwhile.
-      }
-    });
-  };
-  const fit = () => redraw((chart) => chart.figure.dataset.drawn !== String(chart.plot.clientWidth));
-  new ResizeObserver(fit).observe(document.querySelector("main"));
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => redraw(() => true));
+  addZooms(charts.filter((chart) => chart.isOverTime));
+  CHARTS.push(...charts);
+  returnToPlace();
+  drawStaleCharts();
 }
+
+new ResizeObserver(() => drawStaleCharts()).observe(document.querySelector("main"));
+DARK.addEventListener("change", () => drawStaleCharts());
+addEventListener("toggle", () => drawStaleCharts(), { capture: true });
+addEventListener("beforeprint", () => {
+  document.documentElement.classList.add("light");
+  drawStaleCharts(null);
+});
+addEventListener("afterprint", () => {
+  document.documentElement.classList.remove("light");
+  drawStaleCharts();
+});

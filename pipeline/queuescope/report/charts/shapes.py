@@ -25,10 +25,11 @@ def levels(
         .mark_line(clip=True, strokeJoin="round")
         .encode(strokeWidth=alt.when(is_whole).then(alt.value(4)).otherwise(alt.value(1.5)))
         .encode(strokeOpacity=alt.when(is_whole).then(alt.value(0.5)).otherwise(alt.value(1)))
-        .encode(x=_time("edge"), y=_height(title, unit), detail="column:N", strokeDash=dashes)
+        .encode(x=time_axis("edge", clamp=True), y=_height(title, unit), detail="column:N", strokeDash=dashes)
     )
     tips = series | {column: f"{label}, peak" for column, label in (peaks or {}).items()}
-    return _over_time(dataset, marks, series, tips, unit)
+    peak_of = {column: peak for peak, label in (peaks or {}).items() for column in series if series[column] == label}
+    return _over_time(dataset, marks, series, tips, unit).properties(usermeta={"peaks": peak_of})
 
 
 def totals(dataset: str, series: Series, title: str, unit: str = "number") -> alt.LayerChart:
@@ -37,9 +38,9 @@ def totals(dataset: str, series: Series, title: str, unit: str = "number") -> al
     marks = (
         folded(dataset, series)
         .mark_line(clip=True, strokeWidth=1.5, point=dot)
-        .encode(x=_time("step_end_at"), y=_height(title, unit))
+        .encode(x=time_axis("step_end_at"), y=_height(title, unit))
     )
-    return _over_time(dataset, marks, series, series, unit)
+    return _over_time(dataset, marks, series, series, unit).properties(usermeta={"joinsSteps": True})
 
 
 def shares(dataset: str, series: Series, title: str) -> alt.LayerChart:
@@ -50,20 +51,22 @@ def shares(dataset: str, series: Series, title: str) -> alt.LayerChart:
         .transform_filter({"param": "chosen"})
         .transform_stack(stack="value", groupby=["step_at"], sort=[alt.SortField("place")], as_=["low", "high"])
         .mark_rect(clip=True, aria=False)
-        .encode(x=_time("step_at"), x2="step_end_at", y2="high")
+        .encode(x=time_axis("step_at"), x2="step_end_at", y2="high")
         .encode(y=alt.Y("low:Q", axis=axis(title, "percent", minExtent=_LABEL_WIDTH), scale=alt.Scale(nice=False)))
     )
     return _over_time(dataset, marks, series, series, "percent")
 
 
-def _time(column: str) -> alt.X:
+def time_axis(column: str, clamp: bool = False) -> alt.X:
+    """`clamp` ends a level line at the edge. Dashes that run on for miles beyond it are slow to draw."""
     ticks = alt.Axis(title="Time (UTC)", format="tick", formatType="readable", tickCount=alt.ExprRef("width / 90"))
-    scale = alt.Scale(type="utc", domainRaw=alt.ExprRef("time_window"))
+    scale = alt.Scale(type="utc", domainRaw=alt.ExprRef("time_window"), clamp=clamp)
     return alt.X(field=column, type="temporal", scale=scale, axis=ticks)
 
 
 def _height(title: str, unit: str) -> alt.Y:
-    room = alt.Scale(zero=True, nice=False, padding=4)  # So that a line along the top or bottom is not clipped.
+    least = alt.DomainUnionWith([0, 0.01 if unit == "percent" else 1])  # A line of zeros has a scale too.
+    room = alt.Scale(domain=least, nice=False, padding=4)  # So that a line along the top or bottom is not clipped.
     return alt.Y("value:Q", scale=room, axis=_round_axis("y", title, unit, minExtent=_LABEL_WIDTH))
 
 
@@ -83,7 +86,7 @@ def _over_time(dataset: str, marks: alt.Chart, series: Series, tips: Series, uni
         chart(dataset)
         .mark_rect(color="gray", clip=True, aria=False)
         .encode(
-            x=_time("step_at"),
+            x=time_axis("step_at"),
             x2="step_end_at",
             opacity=alt.when(hover).then(alt.value(0.25)).otherwise(alt.value(0)),
             tooltip=[*period, *(tip(column, label, unit) for column, label in tips.items())],
