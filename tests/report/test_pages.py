@@ -153,7 +153,7 @@ def test_a_runs_charts_zoom_together_and_export(sample, visit):
     page.mouse.up()
     page.wait_for_function("!document.querySelector('.zoom output').value.includes('Drag')")
     assert whole != ticks(page, "tasks") == ticks(page, "workers")
-    page.get_by_role("button", name="Reset").press("Enter")
+    page.get_by_role("button", name="Reset").first.press("Enter")
     assert ticks(page, "workers") == whole
 
     chart = "[data-chart=tasks_so_far]"

@@ -19,6 +19,7 @@ MANIFEST = ".queuescope-site.json"
 _OUR_NAMES = re.compile(r"([a-z0-9_-]+/)?[a-z0-9_-]+\.(html|css|js|csv)")
 _PAGE = re.compile(rb"<!doctype html>\n.*? \xc2\xb7 queuescope</title>", re.S)
 _ANONYMOUS = b" Names are pseudonyms.</footer>"
+_SAMPLES = b'<p class="notice">This is the sample data.'
 
 
 class SiteSummary(NamedTuple):
@@ -34,11 +35,18 @@ class _Entry(NamedTuple):
     content: str = ""  # Digest of the file, which spares writing it again.
 
 
+class _Manifest(NamedTuple):
+    fingerprint: str
+    files: dict[str, _Entry]
+    is_anonymized: bool
+    is_samples: bool
+
+
 class SiteFolder:
     def __init__(self, path: Path, anonymize: bool | None) -> None:
         self._path = path
         self._draft = path / ".queuescope-draft"
-        self._fingerprint, owned, was_anonymized = _read_manifest(path)
+        self._fingerprint, owned, was_anonymized, self._is_samples = _read_manifest(path)
         self.is_anonymized = was_anonymized if anonymize is None else anonymize
         self._on_disk = _listing(path)
         self._is_whole = self._on_disk.issuperset(owned)
@@ -56,6 +64,14 @@ class SiteFolder:
 
     def is_current(self, fingerprint: str) -> bool:
         return self._is_whole and fingerprint == self._fingerprint
+
+    def show_samples(self, is_samples: bool) -> None:
+        if is_samples and self._old and not self._is_samples:
+            raise UserError(
+                f"{self._path} shows real data, which the samples would replace."
+                " Name its warehouse with --warehouse, or another folder with --site."
+            )
+        self._is_samples = is_samples
 
     def distrust(self) -> None:
         """Have every file written again."""
@@ -102,8 +118,8 @@ class SiteFolder:
 
     def _draft_manifest(self, name: str, fingerprint: str, files: dict[str, _Entry]) -> Path:
         self._draft.mkdir(exist_ok=True)
-        manifest = {"fingerprint": fingerprint, "is_anonymized": self.is_anonymized, "files": files}
-        (self._draft / name).write_text(json.dumps(manifest))
+        manifest = _Manifest(fingerprint, files, self.is_anonymized, self._is_samples)
+        (self._draft / name).write_text(json.dumps(manifest._asdict()))
         return self._draft / name
 
 
@@ -117,7 +133,7 @@ def refuse_unless_page(file: Path) -> None:
 
 def is_anonymous_place(file: Path) -> bool:
     """Whether this page would replace an anonymized one, or lie in an anonymized site."""
-    return _is_anonymous(file) or any(_read_manifest(folder)[2] for folder in file.resolve().parents)
+    return _says(file, _ANONYMOUS) or any(_read_manifest(folder).is_anonymized for folder in file.resolve().parents)
 
 
 def _is_empty_or_page(file: Path) -> bool:
@@ -126,21 +142,21 @@ def _is_empty_or_page(file: Path) -> bool:
     return not start or bool(_PAGE.match(start))
 
 
-def _is_anonymous(page: Path) -> bool:
-    return page.is_file() and _ANONYMOUS in page.read_bytes()
+def _says(page: Path, words: bytes) -> bool:
+    return page.is_file() and words in page.read_bytes()
 
 
-def _read_manifest(site: Path) -> tuple[str, dict[str, _Entry], bool]:
+def _read_manifest(site: Path) -> _Manifest:
     path = site / MANIFEST
     try:
         manifest = json.loads(path.read_bytes())
         files = {name: _Entry(*entry) for name, entry in manifest["files"].items() if _OUR_NAMES.fullmatch(name)}
         if "is_anonymized" not in manifest:  # Written by release 0.1, where only the pages say so.
             first = next((site / name for name in files if name.endswith(".html") and (site / name).exists()), site)
-            manifest["is_anonymized"] = _is_anonymous(first)
-        return manifest["fingerprint"], files, manifest["is_anonymized"]
+            manifest |= {"is_anonymized": _says(first, _ANONYMOUS), "is_samples": _says(first, _SAMPLES)}
+        return _Manifest(manifest["fingerprint"], files, manifest["is_anonymized"], manifest.get("is_samples", True))
     except FileNotFoundError:
-        return "", {}, False
+        return _Manifest("", {}, False, False)
     except (ValueError, KeyError, TypeError, AttributeError):
         raise UserError(f"{path} is damaged, so our pages cannot be told from yours. Move the site away.") from None
 

@@ -26,6 +26,13 @@ class Dataset(NamedTuple):
     size: int = 0
     json: str = '{"columns":[],"times":[],"rows":[]}'
 
+    def records(self) -> list[dict[str, Any]]:
+        table = json.loads(self.json)
+        return [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]]
+
+
+_NO_ROWS = Dataset()
+
 
 class Version(NamedTuple):
     """What is known of a page before it is made."""
@@ -73,8 +80,8 @@ class Query:
         make = self._row._make
         group = self._group(by_key)
         found = defaultdict(list)
-        select = f"select {', '.join(self.shown.values())}, {group} from {self._numbered} {self._where(keys)}"
-        for *values, key in self._con.execute(f"{select} order by place_").fetchall():
+        select = f"select {', '.join(self.shown.values())}, {group} from {self._of(keys)}"
+        for *values, key in self._con.execute(select).fetchall():
             found[key].append(make(values))
         return found
 
@@ -87,7 +94,7 @@ class Query:
         order = ", ".join(map(quote_name, columns[:3]))
         found = self._con.execute(
             f"select {self._group(by_key)}, count(*), string_agg(json_array({values}), ',' order by {order})"
-            f" from {self.source} {self._where(keys)} group by 1"
+            f" from {self._of(keys)} group by 1"
         ).fetchall()
         # With no "<" in it, nothing can end the <script>.
         sets = {key: Dataset(size, f'{head},"rows":[{rows}]}}'.replace("<", r"\u003c")) for key, size, rows in found}
@@ -96,10 +103,6 @@ class Query:
     @functools.cached_property
     def _row(self) -> Any:
         return namedtuple("row", self.types)
-
-    @property
-    def _numbered(self) -> str:
-        return f"(select *, row_number() over () as place_ from {self.source})"
 
     def _group(self, by_key: bool) -> str:
         return self.page_key if by_key else "''"
@@ -112,10 +115,13 @@ class Query:
             return f"case when isfinite({value}) then round({value}::double, 6) end"
         return value
 
-    def _where(self, keys: Sequence[str] | None) -> str:
+    def _of(self, keys: Sequence[str] | None) -> str:
+        """Just these keys' rows. The tables that it follows are narrowed too, whatever it does with them."""
         if keys is None or self._key not in self.types:
-            return ""
-        return f"where {self.page_key} in ({', '.join(map(quote_text, keys))})"
+            return self.source
+        where = f"where {self.page_key} in ({', '.join(map(quote_text, keys))})"
+        narrowed = ", ".join(f"{table} as not materialized (from {table} {where})" for table in self.follows)
+        return f"({narrowed and 'with'} {narrowed} from {self.source} {where})"
 
 
 class PageQueries:
@@ -172,19 +178,22 @@ class PageQueries:
 
     def _context(self, found: dict[Query, dict[str, Any]], key: str) -> dict[str, Any]:
         context: dict[str, Any] = {}
-        sizes, datasets = {}, []
+        charts: dict[str, Dataset] = {}
         for query in self._all:
             result = found[query].get(key) if query in found else None
             if query.is_for_charts:
-                sizes[query.name], text = result or Dataset()
-                datasets.append(f'"{query.name}":{text}')
+                charts[query.name] = result or _NO_ROWS
             else:
                 context[query.name] = result or []
-        return context | {"sizes": sizes, "datasets": "{" + ",".join(datasets) + "}"}
+        return context | {
+            "sizes": {name: dataset.size for name, dataset in charts.items()},
+            "datasets": "{" + ",".join([f'"{name}":{dataset.json}' for name, dataset in charts.items()]) + "}",
+            "records": lambda name: charts[name].records(),
+        }
 
 
 def _directive(sql: str, name: str) -> list[str]:
-    return [table for line in re.findall(rf"^-- {name}: (.*)$", sql, re.M) for table in line.replace(",", " ").split()]
+    return [table for line in re.findall(rf"^-- {name}: (.*)$", sql, re.M) for table in line.split(", ")]
 
 
 def _slices(versions: Sequence[Version]) -> Iterator[Sequence[Version]]:

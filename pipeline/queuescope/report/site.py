@@ -15,14 +15,14 @@ from markupsafe import Markup
 from queuescope.digests import digest, digest_sources
 from queuescope.errors import UserError
 from queuescope.models.dictionary import Table, read_dictionary
-from queuescope.quoting import quote_name
 from queuescope.report import readable
-from queuescope.report.assets import compiled_templates, shared_assets
+from queuescope.report.assets import Asset, compiled_templates, shared_assets
 from queuescope.report.folder import SiteFolder
 from queuescope.report.pages import Page, pages
 from queuescope.report.privacy import Mask
 from queuescope.report.queries import PageQueries
 from queuescope.resources import TEMPLATES_DIR
+from queuescope.store.connect import reach_internals
 
 # Compiling a template applies filters to its constants, so the result depends on our code too.
 _CODE = digest_sources(Path(__file__).parent)
@@ -45,6 +45,7 @@ class Site:
         self._pages = {kind: page for kind, page in pages().items() if self._has_rows(page.requires or "builds")}
 
     def draft(self, folder: SiteFolder, recipe: str, progress: Callable[[str, int, int], None]) -> None:
+        folder.show_samples(self._is_samples)
         for asset in self._assets:
             folder.put(asset.name, asset.text)
         recipe = digest(recipe, self._is_samples, *self._pages, *(asset.name for asset in self._assets))
@@ -58,7 +59,7 @@ class Site:
             folder.put(page.address(), self._template(page).render(context, page=page, key=None, chosen=[]))
 
     def context(self, page: Page, keys: Sequence[str] | None = None) -> dict[str, Any]:
-        with self._con.cursor() as con:
+        with reach_internals(self._con.cursor()) as con:
             return PageQueries(con, page, self._mask, self._has_rows).context(keys)
 
     def standalone(self, page: Page, keys: Sequence[str], variables: dict[str, Any]) -> str:
@@ -75,20 +76,21 @@ class Site:
         return template.render(context, terms=list(self._definitions(terms)))
 
     @functools.cached_property
-    def _assets(self) -> Any:
+    def _assets(self) -> list[Asset]:
         return shared_assets()
 
     def _dictionary(self) -> list[Table]:
-        return read_dictionary(self._con)
+        """The names and descriptions in a user's own models could say anything."""
+        return [table for table in read_dictionary(self._con) if table.is_built_in or not self._is_anonymized]
 
     def _definitions(self, terms: set[str]) -> Iterator[tuple[str, str]]:
         for table in self._dictionary():
             meanings = {f"{table.name}.{column.name}": column.description for column in table.columns}
             yield from (item for item in ({table.name: table.description} | meanings).items() if item[0] in terms)
 
-    def _count(self, table: str) -> bool:
-        with self._con.cursor() as con:
-            return bool(con.execute(f"select 1 from {quote_name(table)} limit 1").fetchall())
+    def _count(self, rows: str) -> bool:
+        with reach_internals(self._con.cursor()) as con:
+            return bool(con.execute(f"select 1 from {rows} limit 1").fetchall())
 
     def _draft_changed_pages(
         self, folder: SiteFolder, page: Page, recipe: str, progress: Callable[[str, int, int], None]
