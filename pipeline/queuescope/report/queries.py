@@ -51,6 +51,8 @@ class Query:
         text = file.read_text(encoding="utf-8")
         self.name, self.is_for_charts = file.stem, file.parent.name == "charts"
         self.source = f"(\n{text}\n)"
+        if not self.is_for_charts:
+            self.source = f"(select *, row_number() over () as place_ from {self.source})"
         self.requires = _directive(text, "requires")
         # A costly query may name the tables that decide its rows, to be watched for changes in its place.
         self.follows = _directive(text, "follows from")
@@ -66,10 +68,18 @@ class Query:
         self._con.execute(f"create or replace temp table {table} as from {self.source}")
         self.source = table
 
+    @property
+    def watched(self) -> list[str]:
+        """What changes when a page's rows or their order do, and not when those of other pages do."""
+        if self.follows or self.is_for_charts:
+            return self.follows or [self.source]
+        place = f"row_number() over (partition by {self._key} order by place_)"
+        return [f"(select * replace ({place} as place_) from {self.source})"]
+
     @functools.cached_property
     def types(self) -> dict[str, DuckDBPyType]:
         relation = self._con.sql(f"from {self.source}")
-        return dict(zip(relation.columns, relation.types, strict=True))
+        return {name: type for name, type in zip(relation.columns, relation.types, strict=True) if name != "place_"}
 
     @functools.cached_property
     def shown(self) -> dict[str, str]:
@@ -81,7 +91,7 @@ class Query:
         group = self._group(by_key)
         found = defaultdict(list)
         select = f"select {', '.join(self.shown.values())}, {group} from {self._of(keys)}"
-        for *values, key in self._con.execute(select).fetchall():
+        for *values, key in self._con.execute(f"{select} order by place_").fetchall():
             found[key].append(make(values))
         return found
 
@@ -144,7 +154,7 @@ class PageQueries:
         for number, query in enumerate(self._live):
             if not query.follows:
                 query.hold()
-            for table in query.follows or [query.source]:
+            for table in query.watched:
                 watched[table] |= 1 << number
         checksums = " union all ".join(
             f"select {key}, sum(hash({quote_text(table)}, found)) as checksum, count(*) as size,"
@@ -188,7 +198,7 @@ class PageQueries:
         return context | {
             "sizes": {name: dataset.size for name, dataset in charts.items()},
             "datasets": "{" + ",".join([f'"{name}":{dataset.json}' for name, dataset in charts.items()]) + "}",
-            "records": lambda name: charts[name].records(),
+            "chart_rows": lambda name: charts[name].records(),
         }
 
 

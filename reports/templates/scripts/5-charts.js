@@ -73,8 +73,7 @@ class Chart {
     if (!colours?.scale?.domain || !isBlank.length) return;
     const peaks = this.spec.usermeta?.peaks ?? {};
     const [columns] = gather(this.spec, "fold");
-    const isShown = (place) => !isBlank[place] || isBlank[columns.indexOf(peaks[columns[place]])] === false;
-    const shown = columns.map((_, place) => isShown(place));
+    const shown = columns.map((column, place) => !isBlank[place] || isBlank[columns.indexOf(peaks[column])] === false);
     for (const list of [colours.scale.domain, colours.scale.range, ...gather(this.spec, "fold")]) {
       list.splice(0, list.length, ...list.filter((_, place) => shown[place] ?? true));
     }

@@ -60,13 +60,12 @@ def shares(dataset: str, series: Series, title: str) -> alt.LayerChart:
 def time_axis(column: str, clamp: bool = False) -> alt.X:
     """`clamp` ends a level line at the edge. Dashes that run on for miles beyond it are slow to draw."""
     ticks = alt.Axis(title="Time (UTC)", format="tick", formatType="readable", tickCount=alt.ExprRef("width / 90"))
-    scale = alt.Scale(type="utc", domainRaw=alt.ExprRef("time_window"), clamp=clamp)
+    scale = alt.Scale(type="utc", domainRaw=alt.ExprRef("time_window"), clamp=clamp or alt.Undefined)
     return alt.X(field=column, type="temporal", scale=scale, axis=ticks)
 
 
 def _height(title: str, unit: str) -> alt.Y:
-    least = alt.DomainUnionWith([0, 0.01 if unit == "percent" else 1])  # A line of zeros has a scale too.
-    room = alt.Scale(domain=least, nice=False, padding=4)  # So that a line along the top or bottom is not clipped.
+    room = alt.Scale(zero=True, nice=False, padding=4)  # So that a line along the top or bottom is not clipped.
     return alt.Y("value:Q", scale=room, axis=_round_axis("y", title, unit, minExtent=_LABEL_WIDTH))
 
 
