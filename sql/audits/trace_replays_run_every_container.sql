@@ -8,7 +8,7 @@ placed as (
 )
 
 select trace, asked, placed
-from stg_trace_files
+from int_trace_files
 left join asked using (trace)
 left join placed using (trace)
 where replay_error is null and asked is distinct from placed

@@ -9,7 +9,7 @@ select
     sum(containers)::bigint as containers,
     (sum(jobs) over earlier)::bigint as jobs_so_far,  -- Jobs submitted up to and at that instant.
     round(at_s - lag(at_s) over earlier, 3) as gap_s  -- Time since the arrival before.
-from stg_trace_scopes
+from int_trace_scopes
 where ideal_start_s is not null
 group by trace, scope, name, ideal_start_s
 window earlier as (partition by trace, scope, name order by at_s)

@@ -6,7 +6,7 @@ with of_containers as (
             jobs.trace, jobs.scope, jobs.name, tasks.containers as weight, tasks.duration_s,
             tasks.memory_mb::double as memory_mb, tasks.vcores::double as vcores
         from trace_tasks as tasks
-        inner join stg_trace_scopes as jobs using (trace, job_number)
+        inner join int_trace_scopes as jobs using (trace, job_number)
         where tasks.containers > 0
     ) on duration_s, memory_mb, vcores into name measure value value
 ),
@@ -14,7 +14,7 @@ with of_containers as (
 of_jobs as (
     unpivot (
         select trace, scope, name, copies as weight, containers / copies as job_containers, ideal_s, recorded_wait_s
-        from stg_trace_scopes
+        from int_trace_scopes
     ) on job_containers, ideal_s, recorded_wait_s into name measure value value
 )
 

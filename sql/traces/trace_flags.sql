@@ -5,7 +5,8 @@ with from_tasks as (
         trace,
         job_number,
         bool_or(is_default_size and phase is not null) as has_default_size,
-        bool_or(type not in ('map', 'reduce')) as has_other_types
+        bool_or(type not in ('map', 'reduce')) as has_other_types,
+        bool_or(request_delay_s > 0 and delay_ms = 0) as has_unused_delays
     from trace_tasks
     group by trace, job_number
 ),
@@ -44,6 +45,10 @@ checks as (
             {
                 'flag': 'other_types', 'applies': has_other_types and am_type = 'mapreduce',
                 'message': 'Tasks are neither maps nor reduces. Hadoop would drop them; here they run with the maps.'
+            },
+            {
+                'flag': 'unused_delays', 'applies': has_unused_delays,
+                'message': 'Request delays are not heeded, as in Hadoop, because the job is not of the type dag.'
             }
         ], recursive := true)
     from trace_jobs
@@ -52,9 +57,9 @@ checks as (
 
 select
     trace,
-    flag,  -- fits_no_node, never_starts, repeated_id, placeholder_end, starts_early, default_size or other_types.
+    flag,  -- fits_no_node, never_starts, repeated_id, placeholder_end, starts_early, default_size, other_types or unused_delays.
     sum(copies)::bigint as jobs,  -- Jobs to which it applies.
-    arg_min(job_id, job_number) as first_job_id,  -- The first of them.
+    arg_min(job_id, job_number) as first_job_id,  -- The first job to which it applies.
     message  -- What it means.
 from checks
 where applies

@@ -1,5 +1,6 @@
 -- What each Hadoop job asks of the cluster, its application master excluded.
 -- One row per trace and job; the copies that job.count makes share a row.
+-- requires: stored_trace_files
 with demand as (
     select
         trace,
@@ -34,16 +35,16 @@ select
     after_job_id,  -- The job at whose end this one is submitted.
     coalesce(tasks, 0)::bigint as tasks,  -- Tasks. In Rumen, a task can have no container or several.
     coalesce(containers, 0)::bigint as containers,
-    coalesce(maps, 0)::bigint as map_containers,  -- Those that are maps.
-    coalesce(reduces, 0)::bigint as reduce_containers,  -- Those that are reduces.
+    coalesce(maps, 0)::bigint as map_containers,  -- Containers that are maps.
+    coalesce(reduces, 0)::bigint as reduce_containers,  -- Containers that are reduces.
     case when am_type is null then unsuccessful end as unsuccessful_attempts,  -- Rumen attempts failed or killed.
     container_s,
     memory_mb_s,
     vcore_s,
     largest_memory_mb,  -- Memory of the largest container.
     largest_vcores,  -- The most virtual cores of any container.
-    (map_ms + reduce_ms) / 1000 as ideal_s,  -- Longest map plus longest reduce: its time on an unlimited cluster.
-    ideal_start_ms / 1000 as ideal_start_s,  -- Its submission there; NULL if it waits for a job that never ends.
+    (map_ms + reduce_ms) / 1000 as ideal_s,  -- Its time on an unlimited cluster: longest map plus longest reduce, or a dag job's largest request delay plus duration.
+    ideal_start_ms / 1000 as ideal_start_s,  -- Its submission on an unlimited cluster; NULL if it waits for a job that never ends.
     end_ms / 1000 as stated_end_s,  -- The end that the trace states, true or not.
     coalesce(
         end_ms <= coalesce(submit_ms, 0) or stated_end_s < first_start_s or (
@@ -51,7 +52,7 @@ select
             last_end_s is null and count(*) over (partition by trace, end_ms) > 1 and end_ms is not null
         ),
         false
-    ) as has_placeholder_end,  -- Whether that end is impossible, or shared with others in a trace with no times.
+    ) as has_placeholder_end,  -- Whether the stated end is impossible, or shared with others in a trace with no times.
     case
         when first_start_s >= submit_s then round(first_start_s - submit_s, 3)
     end as recorded_wait_s,  -- From submission to the first container's start, where the trace records it.
@@ -65,7 +66,7 @@ select
     outcome,  -- How a Rumen job ended.
     am_type,  -- The kind of application master: mapreduce, stream or dag.
     am_memory_mb,  -- Memory of the application master's container.
-    am_vcores,  -- Its virtual cores.
+    am_vcores,  -- Virtual cores of the application master's container.
     extra  -- JSON of an SLS job's other keys.
-from stg_trace_jobs
+from int_trace_jobs
 left join demand using (trace, job_number)

@@ -5,5 +5,5 @@ select
     name as queue,  -- Name of the queue; NULL where the trace gives none.
     * exclude (trace, scope, name),
     quotient(memory_mb_s, sum(memory_mb_s) over (partition by trace)) as memory_share  -- Of the trace's MB-seconds.
-from stg_trace_totals
+from int_trace_totals
 where scope = 'queue'

@@ -16,8 +16,8 @@ select
     spans.submit_s,  -- When it is submitted, from the trace's second 0.
     start_s,  -- When its first container starts.
     end_s,  -- When its last container ends.
-    round(start_s - spans.submit_s, 3) as wait_s,  -- From submission to that start.
-    round(end_s - spans.submit_s, 3) as completion_s,  -- From submission to that end.
+    round(start_s - spans.submit_s, 3) as wait_s,  -- From submission to its first container's start.
+    round(end_s - spans.submit_s, 3) as completion_s,  -- From submission to its last container's end.
     ideal_s,
     completion_s / ideal_s as slowdown  -- Completion time over the time on an unlimited cluster.
 from spans

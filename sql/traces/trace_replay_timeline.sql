@@ -19,12 +19,12 @@ select
     round(lead(at_s) over so_far - at_s, 3) as step_s,  -- Time until the next row.
     (sum(waiting) over so_far)::bigint as containers_waiting,  -- Containers that are ready and have no node.
     (sum(running) over so_far)::bigint as containers_running,  -- Containers on nodes.
-    (sum(vcores) over so_far)::double as vcores_used,  -- The virtual cores that they hold.
-    (sum(memory_mb) over so_far)::double as memory_used_mb,  -- The memory that they hold.
+    (sum(vcores) over so_far)::double as vcores_used,  -- Virtual cores that the running containers hold.
+    (sum(memory_mb) over so_far)::double as memory_used_mb,  -- Memory that the running containers hold.
     if(
         containers_waiting > 0, nodes::double * node_memory_mb - memory_used_mb, 0
     ) as memory_stranded_mb,  -- Memory that is free while containers wait, because no job's next one fits its node.
     nodes::double * node_memory_mb - memory_used_mb - memory_stranded_mb as memory_spare_mb  -- Free, and not wanted.
 from changes
-inner join stg_trace_files using (trace)
+inner join int_trace_files using (trace)
 window so_far as (partition by trace order by at_s)

@@ -38,7 +38,7 @@ select
     ideal_makespan_s,
     if(
         makespan_s is null, null, greatest(memory_bound_s, vcore_bound_s, ideal_makespan_s)
-    ) as lower_bound_s,  -- The largest of those three. No schedule is faster.
+    ) as lower_bound_s,  -- The largest of memory_bound_s, vcore_bound_s and ideal_makespan_s. No schedule is faster.
     mean_wait_s,  -- Mean time from a job's submission to its first container.
     p95_wait_s,  -- The wait that 95% of jobs stay within.
     max_wait_s,  -- The longest wait.
@@ -47,11 +47,11 @@ select
     max_completion_s,  -- The longest completion time.
     mean_slowdown,  -- Mean of completion time over the time on an unlimited cluster.
     memory_bound_s / makespan_s as memory_utilisation,  -- Share of the cluster's memory in use, over the makespan.
-    vcore_bound_s / makespan_s as vcore_utilisation,  -- The same for its virtual cores.
+    vcore_bound_s / makespan_s as vcore_utilisation,  -- Share of the cluster's virtual cores in use, over the makespan.
     stranded_mb_s,  -- Memory left free while containers waited, times how long.
-    stranded_mb_s / nodes / node_memory_mb / makespan_s as stranded_share,  -- That, as a share of all memory.
+    stranded_mb_s / nodes / node_memory_mb / makespan_s as stranded_share,  -- Share of the cluster's memory that was free while containers waited, over the makespan.
     replay_error
-from stg_trace_files
+from int_trace_files
 left join of_jobs using (trace)
 left join of_cluster using (trace)
 left join (select trace, ideal_makespan_s from traces) using (trace)

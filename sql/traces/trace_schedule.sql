@@ -15,10 +15,10 @@ select
     tasks.memory_mb,
     tasks.vcores,
     placed.submit_ms / 1000 as submit_s,  -- When the job was submitted, from the trace's second 0.
-    placed.ready_ms / 1000 as ready_s,  -- When they could have started: submission, or for reduces the last map's end.
-    placed.start_ms / 1000 as start_s,  -- When they start.
-    (placed.start_ms + tasks.duration_ms) / 1000 as end_s  -- When they end.
-from stored_trace_schedule as placed
-inner join stg_trace_files as files
-    on placed.trace_id = files.trace_id and placed.path = files.path and placed.member is not distinct from files.member
+    placed.ready_ms / 1000 as ready_s,  -- When the containers could have started: submission plus any request delay, or for reduces the last map's end.
+    placed.start_ms / 1000 as start_s,  -- When the containers start.
+    (placed.start_ms + tasks.duration_ms) / 1000 as end_s  -- When the containers end.
+from int_trace_placements as placed
+inner join int_trace_files as files
+    on placed.path = files.path and placed.member is not distinct from files.member and placed.nodes = files.nodes
 inner join trace_tasks as tasks on files.trace = tasks.trace and placed.entry = tasks.entry

@@ -14,6 +14,14 @@ def job(name, *tasks, start=0, queue="q", **more):
     return {"job.id": name, "job.start.ms": start, "job.queue.name": queue, **keys, "job.tasks": list(tasks)}
 
 
+def dag(name, *tasks, **more):
+    return job(name, *tasks, **more) | {"yarn.sls.am.type": "dag"}
+
+
+def delayed(seconds, entry):
+    return entry | {"container.request.delay": seconds * 1000}
+
+
 def text_of(*objects):
     return "".join(f"{json.dumps(each)}\n" for each in objects)
 

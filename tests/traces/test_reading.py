@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from queuescope.readers.hadoop import formats, rumen, sls
+from queuescope.readers.hadoop import recognition, rumen, sls
 from tests.conftest import ROOT
 from tests.traces.helpers import SAMPLE, job, task, text_of
 
@@ -24,7 +24,7 @@ JOB = job("a", task(2, 4000, 10))
     ],
 )
 def test_a_job_reads_the_same_however_it_was_saved(text):
-    assert formats.recognise(text) == "sls"
+    assert recognition.recognise(text) == "sls"
     trace = sls.read(text)
     assert trace.faults == []
     assert trace.tasks["count", "duration_ms", "memory_mb"].rows() == [(10, 2000, 4000)]
@@ -80,7 +80,7 @@ def test_hosts_are_added_to_the_nodes_of_the_header():
         (json.dumps(job("b", task(memory=float("nan")))), "c.mem is NaN"),
         (json.dumps(job("b", task(memory=-1))), "negative"),
         (json.dumps(job("b", task(count=10**9), count=10**9)), "over the limit"),
-        (json.dumps(job("b", task(), start=-5)), "out of range"),
+        (json.dumps(job("b", task(), start=10**15)), "out of range"),
         (json.dumps(job("b", task())).replace("1024", "9" * 5000), "too many digits"),
     ],
     ids=lambda value: value[:30],
@@ -97,6 +97,21 @@ def test_a_cut_file_keeps_its_whole_jobs():
     trace = sls.read(SAMPLE.read_text().rpartition("]}")[0])
     assert trace.jobs["job_id"].to_list() == ["job_1", "job_2"]
     assert trace.faults == [(17, "job skipped: the file ends in the middle of it")]
+
+
+@pytest.mark.parametrize("separator", ["\n", ""])
+def test_jobs_larger_than_a_window_among_broken_ones(separator):
+    large = json.dumps(job("{" * 70_000, *[task()] * 3000))
+    trace = sls.read(separator.join([large, '{"job.id": "b", "job.tasks": [}', json.dumps(JOB)] * 3))
+    assert (len(trace.jobs), len(trace.tasks)) == (6, 9003)
+    assert [line for line, _ in trace.faults] == ([2, 5, 8] if separator else [1, 1, 1])
+
+
+def test_a_job_that_starts_before_0_is_kept_at_0():
+    trace = sls.read(text_of(JOB, job("b", task(count=3), start=-1)))
+    assert trace.jobs["job_id", "submit_ms"].rows() == [("a", 0), ("b", 0)]
+    assert (trace.tasks["count"].sum(), trace.faults) == (13, [])
+    assert trace.repairs == [(2, "job b is submitted at 0: its job.start.ms is -1")]
 
 
 def test_deep_nesting_is_refused():
@@ -119,8 +134,9 @@ def test_rumen_keeps_every_attempt():
         "jobID": "j",
         "submitTime": 1000,
         "finishTime": -1,
-        "jobMapMB": 640,
-        "jobReduceMB": -1,
+        "jobMapMB": 200,
+        "jobReduceMB": 200,
+        "jobProperties": {"mapreduce.map.memory.mb": "640", "mapreduce.reduce.memory.mb": "${size}"},
         "mapTasks": [{"attempts": [attempt(1100, -1, "KILLED"), attempt(1200, 1500, "SUCCESS")]}, {"attempts": []}],
         "reduceTasks": [{"attempts": [attempt(1500, 1600, "SUCCESS")]}],
         "otherTasks": [{"taskType": "SETUP", "attempts": [attempt(1010, 1020, "SUCCESS")]}],
@@ -153,4 +169,4 @@ def test_rumen_keeps_every_attempt():
     ids=lambda value: str(value)[:20],
 )
 def test_recognition(head, format):
-    assert formats.recognise(head) == format
+    assert recognition.recognise(head) == format

@@ -8,20 +8,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from queuescope.cli import main
-from queuescope.readers.hadoop import sls
+from queuescope.readers.hadoop import order, sls
 from queuescope.replay.hadoop import plan
-from queuescope.replay.hadoop.measure import measure
 from queuescope.replay.hadoop.plan import CannotReplay, Cluster
 from queuescope.replay.hadoop.replay import replay
-from tests.traces.helpers import SAMPLE, job, task, text_of, write
+from tests.traces.helpers import SAMPLE, dag, delayed, job, task, text_of, write
 
 ONE_SLOT = Cluster(1, 1024, 1)
 
 
 def placements(*jobs, cluster=ONE_SLOT, policy="fifo"):
     trace = sls.read(text_of(*jobs))
-    schedule = replay(plan.ordered_jobs(trace), trace.tasks, cluster, policy)
-    rows = schedule.join(trace.tasks.drop("start_ms", "end_ms"), "entry", maintain_order="left").to_dicts()
+    tasks = order.ordered_tasks(trace)
+    ordered = order.ordered_jobs(trace.jobs, tasks)
+    plan.check(ordered, tasks, cluster)
+    rows = (
+        replay(ordered, tasks, cluster, policy)
+        .join(tasks.drop("start_ms", "end_ms"), "entry", maintain_order="left")
+        .to_dicts()
+    )
     return [row | {"job": row["job_number"] - 1, "end_ms": row["start_ms"] + row["duration_ms"]} for row in rows]
 
 
@@ -39,11 +44,13 @@ def workloads(draw):
         kind=st.sampled_from(["map", "reduce"]),
         vcores=st.integers(1, 3),
     )
+    tasks = st.builds(delayed, st.sampled_from([0, 0, 2, 7]), tasks)
     jobs = []
     for number in range(draw(st.integers(1, 5))):
         start = draw(st.sampled_from([0, 0, 1000, 4000, *(earlier["job.id"] for earlier in jobs)]))
         copies = draw(st.integers(1, 2))
-        jobs.append(job(f"j{number}", *draw(st.lists(tasks, min_size=1, max_size=4)), start=start, count=copies))
+        kind = draw(st.sampled_from([job, dag]))
+        jobs.append(kind(f"j{number}", *draw(st.lists(tasks, min_size=1, max_size=4)), start=start, count=copies))
     return draw(st.permutations(jobs))
 
 
@@ -70,7 +77,9 @@ def test_a_replay_keeps_every_rule(jobs, cluster, policy):
         start = jobs[row["job"]]["job.start.ms"]
         submit = max((other["end_ms"] for other in rows if jobs[other["job"]]["job.id"] == start), default=start)
         own = [other for other in rows if (other["job"], other["copy"]) == (row["job"], row["copy"])]
-        ready = max((other["end_ms"] for other in own if other["phase"] < row["phase"]), default=submit)
+        ready = max(
+            (other["end_ms"] for other in own if other["phase"] < row["phase"]), default=submit + row["delay_ms"]
+        )
         assert (row["submit_ms"], row["ready_ms"]) == (submit, ready)
         assert row["start_ms"] >= ready
 
@@ -84,15 +93,32 @@ def test_a_replay_keeps_every_rule(jobs, cluster, policy):
     assert ran == {(entry, copy + 1): count for entry, (copies, count) in entries for copy in range(copies)}
 
 
-@given(workloads(), st.lists(clusters, min_size=4, max_size=4), policies)
-@settings(max_examples=20, deadline=None)
-def test_a_replay_never_beats_the_lower_bound(jobs, some_clusters, policy):
-    work = sum(each["job.count"] * t["c.nr"] * t["c.mem"] * t["c.dur"] for each in jobs for t in each["job.tasks"])
-    with measure(sls.read(text_of(*jobs)), some_clusters, policy) as con:
-        columns = "makespan_s, lower_bound_s, nodes * node_memory_mb, memory_utilisation + stranded_share"
-        for makespan, bound, memory, used_or_stranded in con.sql(f"select {columns} from trace_replays").fetchall():
-            assert makespan + 1e-9 >= bound >= work / 1000 / memory - 1e-9
-            assert used_or_stranded <= 1 + 1e-9
+def test_a_replay_never_beats_the_lower_bound(build, tmp_path):
+    drawn = []
+
+    @given(workloads())
+    @settings(max_examples=40)
+    def draw(jobs):
+        drawn.append(jobs)
+
+    draw()
+    for number, jobs in enumerate(drawn):
+        write(tmp_path / str(number), *jobs)
+    con = build(tmp_path, only=("trace_replays",), clusters=((1, 8, 3), (2, 20, 3), (4, 9, 6)), policy="fair")
+    columns = "trace, makespan_s, lower_bound_s, nodes * node_memory_mb, memory_utilisation + stranded_share"
+    replays = con.sql(f"select {columns} from trace_replays").fetchall()
+    assert len(replays) > 90
+    for trace, makespan, bound, memory, used_or_stranded in replays:
+        jobs = drawn[int(trace.split()[0])]
+        work = sum(each["job.count"] * t["c.nr"] * t["c.mem"] * t["c.dur"] for each in jobs for t in each["job.tasks"])
+        assert makespan + 1e-9 >= bound >= work / 1000 / memory - 1e-9
+        assert used_or_stranded <= 1 + 1e-9
+
+
+def test_only_a_dag_job_is_ordered_by_its_request_delays():
+    tasks = delayed(9, task()), task(5), delayed(2, task(kind="reduce"))
+    assert [at for _, at in starts(dag("a", *tasks, start=1000), cluster=Cluster(1))] == [1, 3, 10]
+    assert [at for _, at in starts(job("a", *tasks, start=1000), cluster=Cluster(1))] == [1, 1, 6]
 
 
 def test_fifo_serves_by_submission_and_fair_by_memory_held():
@@ -144,18 +170,22 @@ def test_the_sample_takes_40_s_against_a_bound_of_28_3(capfd, tmp_path):
     assert "Makespan 40 s Lower bound 28.3 s" in text
     assert "job_2 sls_queue_1 0 s 10 s 30 s 2 s" in text
     assert "This is a model" in text
+    assert "assumed" not in text
 
 
 def test_a_sizing_table(capfd):
     _, out, _ = run(capfd, SAMPLE, "--nodes", "10,1,30", "--format", "json")
     assert [(row["nodes"], row["makespan_s"]) for row in json.loads(out)] == [(1, 40), (10, 4), (30, 2)]
-    assert "mean completion" in run(capfd, SAMPLE, "--nodes", "1,2")[1]
+    table = run(capfd, SAMPLE, "--nodes", "1,2")[1]
+    assert "mean completion" in table
+    assert "The size of a node is assumed" in table
     assert len(run(capfd, SAMPLE, "--nodes", "1,2", "--per-job", "--format", "csv")[1].splitlines()) == 7
 
 
 def test_skipped_jobs_are_reported_and_names_stay_text(capfd, tmp_path):
     code, out, err = run(capfd, write(tmp_path / "t", job("\x1b[2Ja", task()), job("\x1b[2Jb")))
     assert code == 0
+    assert "(1 broken job skipped)" in out
     assert "t:2: job \\x1b[2Jb skipped" in err
     assert "\x1b" not in out + err
 
@@ -165,7 +195,8 @@ def test_skipped_jobs_are_reported_and_names_stay_text(capfd, tmp_path):
     [
         ('{"num_jobs": 1, "workloads": []}', "holds no jobs"),
         ('{"num.nodes": 3}', "holds no job"),
-        ("| type | wq_master |", "not an SLS or Rumen trace"),
+        ('{"rack": "r", "nodes": []}', "Nothing could be read"),
+        ((SAMPLE.parent / "dihedral.txt").read_text(), "not an SLS or Rumen trace"),
         (text_of(job("big", task(memory=20000))), "job big (line 1) can never finish"),
         (None, "No such file"),
     ],

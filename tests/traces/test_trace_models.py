@@ -7,7 +7,7 @@ import tarfile
 import pytest
 
 from tests.conftest import ROOT
-from tests.traces.helpers import SAMPLE, job, task, write
+from tests.traces.helpers import SAMPLE, dag, delayed, job, task, write
 
 
 def rows(con, query):
@@ -33,6 +33,11 @@ def odd(build, tmp_path_factory):
     write(folder / "timed", job("a", timed(3, 5), timed(3, 5), timed(4, 14), start=1000, end_ms=15000))
     write(folder / "doubtful", job("a", task(memory=20000)), job("a", {"c.dur": 1}, end_ms=0), job("b"))
     write(folder / "counts", job("a", task(1, 1024, 1_000_000), count=1000))
+    write(folder / "dag", dag("a", *(delayed(after, task(10, 4096, 2)) for after in (0, 60, 120))))
+    for name, memory in (("rumen", "1024"), ("rumen resized", "2048")):
+        sizes = {"mapreduce.map.memory.mb": memory, "mapreduce.map.cpu.vcores": "2"}
+        maps = [{"attempts": [{"startTime": 5000, "finishTime": end}]} for end in (15000, 25000)]
+        write(folder / name, {"jobID": "j", "jobMapMB": 200, "mapTasks": maps, "jobProperties": sizes})
     write(folder / "recipe", {"num_jobs": 1, "workloads": []})
     write(folder / "racks", {"rack": "r", "nodes": [{"node": "n"}]})
     return build(folder)
@@ -68,6 +73,21 @@ def test_copies_count_once_and_namesakes_stay_apart(build, tmp_path):
     con = build(tmp_path)
     assert rows(con, "select files, jobs, containers from traces order by 1") == [(1, 1, 1), (4, 3, 30)]
     assert rows(con, "select count(distinct trace), sum(containers) from trace_schedule") == [(2, 31)]
+
+
+def test_a_rumen_container_is_not_its_heap(odd):
+    assert rows(odd, "select trace, memory_mb_s, vcore_s from traces where format = 'rumen' order by 1") == [
+        ("rumen", 30_720, 60),
+        ("rumen resized", 61_440, 60),
+    ]
+    ids = {id for (id,) in rows(odd, "select trace_id from traces where format = 'rumen'")}
+    assert len(ids) == 2
+    assert "2f5ce598d7eb" in ids  # The address that the first release gave both.
+
+
+def test_request_delays_hold_a_dag_job_back(odd):
+    assert rows(odd, "select makespan_s, lower_bound_s from trace_replays where trace = 'dag'") == [(130, 130)]
+    assert rows(odd, "select peak_containers, peak_memory_mb from traces where trace = 'dag'") == [(2, 8192)]
 
 
 def test_counts_stay_counts(odd):
@@ -151,6 +171,8 @@ def test_public_traces_give_their_totals(build, public):
     for files, columns in ((expected, "jobs, tasks, containers"), (expected_sls, "jobs, containers, container_s")):
         for name, *totals in files:
             assert rows(con, f"select {columns} from traces where path like '%{name}'") == [tuple(map(float, totals))]
+    sizes = "select distinct type, memory_mb, heap_mb from trace_tasks where trace like '%trace_1m%' and phase > 0"
+    assert sorted(rows(con, sizes)) == [("map", 1536, 640), ("reduce", 4096, 640)]
     assert rows(con, "select count(*), bool_and(message like '%holds no jobs') from problems") == [(3, True)]
     assert rows(con, "select bool_and(makespan_s >= lower_bound_s), count(makespan_s) from trace_replays") == [
         (True, 11)

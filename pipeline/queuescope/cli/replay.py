@@ -4,10 +4,16 @@ This is a model: no heartbeats, locality, application masters or memory elastici
 """
 
 import argparse
+import dataclasses
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from queuescope.cli import options
 from queuescope.config import Settings
 from queuescope.errors import ExitCode, UserError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 _LARGEST = 2**31 - 1  # YARN's own limit, which also keeps a cluster's memory within 64 bits.
 
@@ -33,30 +39,46 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> int:
+    from queuescope.building import temporary_warehouse
     from queuescope.cli.replay_summary import summary
     from queuescope.cli.results import write_result
-    from queuescope.cli.terminal import say
-    from queuescope.readers.hadoop.load import load_trace
     from queuescope.readers.hadoop.trace import NODE_MB, NODE_VCORES
-    from queuescope.replay.hadoop.measure import measure
-    from queuescope.replay.hadoop.plan import Cluster
 
-    trace = load_trace(args.trace)
-    for line, message in sorted(trace.faults):
-        say(f"{args.trace}:{line}: {message}")
-    if trace.tasks["phase"].is_null().all():
-        raise UserError(f"{args.trace} holds no job with containers to replay.")
+    if args.trace.is_dir():
+        raise UserError(f"{args.trace} is a folder; name one trace file.")
     node = args.node_memory or NODE_MB, args.node_vcores or NODE_VCORES
-    with measure(trace, [Cluster(nodes, *node) for nodes in args.nodes or [trace.nodes]], args.policy) as con:
+    clusters = tuple((nodes, *node) for nodes in args.nodes or [None])
+    settings = dataclasses.replace(settings, only=("trace_replays",), clusters=clusters, policy=args.policy)
+    with temporary_warehouse([args.trace], settings) as con:
+        _check(con, args.trace)
         if args.per_job:
-            jobs = "trace_replay_jobs join stg_trace_files using (trace) order by nodes, job_number, copy"
+            jobs = "trace_replay_jobs join int_trace_files using (trace) order by nodes, job_number, copy"
             write_result(con.sql(f"select nodes, trace_replay_jobs.* exclude (trace) from {jobs}"), args.format)
         elif args.format == "table":
-            print(*summary(con, args.trace.name), sep="\n")
+            is_node_assumed = not (args.node_memory and args.node_vcores)
+            print(*summary(con, args.trace.name, is_node_assumed), sep="\n")
         else:
             replays = con.sql("select * exclude (trace, replay_error) from trace_replays order by nodes")
             write_result(replays, args.format)
     return ExitCode.OK
+
+
+def _check(con: "DuckDBPyConnection", path: Path) -> None:
+    """Says what was skipped or repaired, and raises unless the file holds one trace that could be replayed."""
+    from queuescope.cli.terminal import say
+
+    problems = con.sql("select line, message from stored_problems order by all").fetchall()
+    [(traces, refusal)] = con.sql("select count(distinct trace_id), min(replay_error) from int_trace_files").fetchall()
+    if not traces:
+        raise UserError(f"{path}: this is not an SLS or Rumen trace.")
+    if traces > 1:
+        raise UserError(f"{path} holds {traces} traces; unpack it and name one.")
+    for line, message in problems:
+        say(f"{path}{f':{line}' if line else ''}: {message}")
+    if refusal:
+        raise UserError(refusal)
+    if not con.sql("from trace_schedule limit 1").fetchall():
+        raise UserError(f"{path} holds no job with containers to replay.")
 
 
 def _size(text: str) -> int:

@@ -9,12 +9,13 @@ from queuescope.text import counted, plain
 from queuescope.text_table import aligned
 
 JOBS_SHOWN = 20
+ASSUMPTION = "The size of a node is assumed; --node-memory and --node-vcores set it."
 CAVEAT = "This is a model: no heartbeats, locality, application masters or memory elasticity."
 
 Row = dict[str, Any]
 
 
-def summary(con: DuckDBPyConnection, name: str) -> list[str]:
+def summary(con: DuckDBPyConnection, name: str, is_node_assumed: bool) -> list[str]:
     """For one cluster its figures and jobs; for several, a sizing table."""
     replays = _rows(con, "from trace_replays order by nodes")
     (trace,), first = _rows(con, "from traces limit 1"), replays[0]
@@ -24,7 +25,9 @@ def summary(con: DuckDBPyConnection, name: str) -> list[str]:
         f"{first['policy']} on {nodes} of {first['node_memory_mb']:,} MB and {counted(first['node_vcores'], 'vcore')}"
     )
     body = [*_figures(first), "", *_jobs(con)] if len(replays) == 1 else _sizing(replays)
-    return [title, "", *body, "", CAVEAT]
+    if trace["jobs_skipped"]:
+        title += f" ({counted(trace['jobs_skipped'], 'broken job')} skipped)"
+    return [title, "", *body, "", *[ASSUMPTION] * is_node_assumed, CAVEAT]
 
 
 def _figures(replay: Row) -> list[str]:

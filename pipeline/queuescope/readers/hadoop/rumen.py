@@ -12,7 +12,15 @@ from queuescope.readers.hadoop.trace import Job, Trace
 # Each list of tasks, with its type and the phase in which it is replayed.
 _TASK_LISTS = {"mapTasks": ("map", 1), "reduceTasks": ("reduce", 2), "otherTasks": (None, None)}
 _JOB_KEYS = frozenset({"jobID", "submitTime", *_TASK_LISTS})
-_JOB_NUMBERS = {"submit_ms": ["submitTime"], "end_ms": ["finishTime"], "map": ["jobMapMB"], "reduce": ["jobReduceMB"]}
+_JOB_NUMBERS = {"submit_ms": ["submitTime"], "end_ms": ["finishTime"]}
+# The Java heap is not the container's size, which is among the job's properties.
+_HEAPS = {"map_heap_mb": ["jobMapMB"], "reduce_heap_mb": ["jobReduceMB"]}
+_SIZES = {
+    "map_memory_mb": ["mapreduce.map.memory.mb", "mapred.job.map.memory.mb"],
+    "reduce_memory_mb": ["mapreduce.reduce.memory.mb", "mapred.job.reduce.memory.mb"],
+    "map_vcores": ["mapreduce.map.cpu.vcores"],
+    "reduce_vcores": ["mapreduce.reduce.cpu.vcores"],
+}
 _JOB_TEXTS = {
     "job_id": ["jobID"],
     "job_name": ["jobName"],
@@ -61,10 +69,12 @@ def _list(parent: Object, key: str) -> list[Object]:
 
 def _frames(chunk: list[Job]) -> tuple[pl.DataFrame, pl.DataFrame]:
     job_positions, task_positions = trace.positions(chunk)
-    jobs = columns([job.fields for job in chunk], _JOB_NUMBERS, _JOB_TEXTS).hstack(job_positions)
-    jobs = jobs.with_columns(*map(_known, _JOB_NUMBERS), copies=pl.lit(1, pl.Int64))
+    jobs = columns([job.fields for job in chunk], _JOB_NUMBERS | _HEAPS, _JOB_TEXTS).hstack(job_positions)
+    # A property that is no number, such as ${size}, leaves the size unknown and the job sound.
+    jobs = jobs.hstack(columns([_properties(job.fields) for job in chunk], _SIZES, {}).select(list(_SIZES)))
+    jobs = jobs.with_columns(*map(_known, _JOB_NUMBERS | _HEAPS | _SIZES), copies=pl.lit(1, pl.Int64))
     tasks = columns([task for job in chunk for task in job.tasks], _TASK_NUMBERS, _TASK_TEXTS).hstack(task_positions)
-    tasks = tasks.join(jobs["job_number", "map", "reduce"], "job_number", maintain_order="left")
+    tasks = tasks.join(jobs.select("job_number", *_HEAPS, *_SIZES), "job_number", maintain_order="left")
     duration = _known("end_ms") - _known("start_ms")
     return jobs, tasks.with_columns(
         _known("start_ms"),
@@ -74,9 +84,16 @@ def _frames(chunk: list[Job]) -> tuple[pl.DataFrame, pl.DataFrame]:
         duration_ms=pl.when(duration >= 0).then(duration),
         phase=pl.when(duration > 0).then("phase"),
         count=pl.col("attempt").clip(0, 1),
-        memory_mb=pl.when(phase=1).then("map").when(phase=2).then("reduce"),
-        vcores=pl.lit(None, pl.Int64),
+        **{
+            size: pl.when(phase=1).then(f"map_{size}").when(phase=2).then(f"reduce_{size}")
+            for size in ("memory_mb", "vcores", "heap_mb")
+        },
     )
+
+
+def _properties(job: Object) -> Object:
+    properties = job.get("jobProperties")
+    return properties if isinstance(properties, dict) else {}
 
 
 def _known(name: str) -> pl.Expr:

@@ -48,7 +48,10 @@ def read(text: str) -> Trace:
     faults: list[Fault] = []
     headers: list[tuple[int, Object]] = []
     jobs, tasks = trace.sound_rows(map(_frames, trace.chunks(_jobs(text, headers, faults))), faults)
-    return Trace("sls", jobs, tasks, faults, _nodes(headers, tasks["host"], faults))
+    early = jobs.filter(pl.col("submit_ms") < 0)["line", "job_id", "submit_ms"].iter_rows()
+    repairs = [(line, f"job {name[:80]} is submitted at 0: its job.start.ms is {start}") for line, name, start in early]
+    jobs = jobs.with_columns(pl.col("submit_ms").clip(0))
+    return Trace("sls", jobs, tasks, faults, _nodes(headers, tasks["host"], faults), repairs=repairs)
 
 
 def _jobs(text: str, headers: list[tuple[int, Object]], faults: list[Fault]) -> Iterator[Job]:
@@ -78,7 +81,7 @@ def _frames(chunk: list[Job]) -> tuple[pl.DataFrame, pl.DataFrame]:
 def _complete_jobs(jobs: pl.DataFrame) -> pl.DataFrame:
     start = pl.col("start").str.strip_chars().fill_null("0")
     start_ms = start.cast(pl.Float64, strict=False)  # A start that is not a number is the id of another job.
-    out_of_range = pl.when(~start_ms.is_between(0, LARGEST_NUMBER)).then("job.start.ms is out of range: " + start)
+    out_of_range = pl.when(start_ms.abs() > LARGEST_NUMBER).then("job.start.ms is out of range: " + start)
     return jobs.with_columns(
         pl.col("job_id").fill_null((pl.col("job_number") - 1).cast(pl.String)),
         pl.col("user").fill_null("default"),

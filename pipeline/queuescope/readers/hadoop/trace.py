@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -56,6 +56,7 @@ TASKS = pl.Schema(
         "end_ms": pl.Int64,
         "result": pl.String,
         "extra": pl.String,
+        "heap_mb": pl.Int64,
     }
 )
 
@@ -68,12 +69,23 @@ class Trace:
     faults: list[Fault]
     nodes: int  # The size of the cluster that the trace names.
     origin_ms: int | None = None  # The epoch time of 0 ms, if the trace has dates.
+    repairs: list[Fault] = field(default_factory=list)
 
     @cached_property
-    def id(self) -> str:
+    def content_id(self) -> str:
         """Equal for the same jobs, however their file is laid out."""
+        return self._digest(self.tasks)
+
+    @property
+    def id(self) -> str:
+        """The trace's address, which is the same in every release. A Rumen job enters it by its heap, not its size."""
+        if self.format != "rumen":
+            return self.content_id
+        return self._digest(_sized(self.tasks.with_columns(memory_mb="heap_mb", vcores=pl.lit(None, pl.Int64))))
+
+    def _digest(self, tasks: pl.DataFrame) -> str:
         digest = hashlib.sha256(f"{self.nodes} {self.origin_ms}".encode())
-        for rows in (self.jobs.drop("line"), self.tasks):
+        for rows in (self.jobs.drop("line"), tasks.drop("heap_mb")):
             for piece in rows.iter_slices(100_000):
                 digest.update(piece.write_csv().encode())
         return digest.hexdigest()[:12]
@@ -115,13 +127,16 @@ def sound_rows(
     broken = jobs.drop("fault").join(found.unique("job_number", keep="first"), "job_number", maintain_order="left")
     faults.extend(skipped(*row) for row in broken.select("line", "job_id", "fault").iter_rows())
     is_sound = ~pl.col("job_number").is_in(broken["job_number"].implode())
-    tasks = tasks.filter(is_sound).with_row_index("entry", 1)
-    tasks = tasks.with_columns(
+    tasks = _sized(tasks.filter(is_sound).with_row_index("entry", 1))
+    return _conform(jobs.filter(is_sound), JOBS), _conform(tasks, TASKS)
+
+
+def _sized(tasks: pl.DataFrame) -> pl.DataFrame:
+    return tasks.with_columns(
         pl.col("memory_mb").replace(0, None).fill_null(CONTAINER_MB),
         pl.col("vcores").replace(0, None).fill_null(CONTAINER_VCORES),
         is_default_size=pl.col("memory_mb").fill_null(0) == 0,
     )
-    return _conform(jobs.filter(is_sound), JOBS), _conform(tasks, TASKS)
 
 
 def skipped(line: int, job_id: object, cause: str) -> Fault:

@@ -1,7 +1,8 @@
 """Replays a trace: a deterministic event simulation that places every container on a node.
 
 Each job offers its containers in file order, maps before reduces. Whenever a node has room, it goes to the first job
-whose next container fits: first by submission (fifo), or first by the least memory held (fair).
+whose next container fits: first by submission (fifo), or first by the least memory held (fair). A container
+with a request delay is offered no sooner than that long after its job's submission.
 """
 
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import Literal
 
 import polars as pl
 
-from queuescope.replay.hadoop import plan
+from queuescope.readers.hadoop.order import followers
 from queuescope.replay.hadoop.nodes import Nodes
 from queuescope.replay.hadoop.plan import Cluster
 from queuescope.replay.hadoop.queues import NOBODY, Queues
@@ -24,6 +25,7 @@ SCHEDULE = pl.Schema(
 # Two numbers packed into one compare faster than a tuple, which a replay does millions of times.
 _SHIFT = 32
 _LOW = (1 << _SHIFT) - 1
+_SUBMISSION = -1
 
 
 @dataclass(slots=True)
@@ -43,10 +45,8 @@ class _Run:
 
 
 def replay(jobs: pl.DataFrame, tasks: pl.DataFrame, cluster: Cluster, policy: Policy) -> pl.DataFrame:
-    """The SCHEDULE of plan.ordered_jobs: one row for the containers of an entry that start together on a node."""
-    tasks = tasks["entry", "job_number", "phase", "count", "duration_ms", "memory_mb", "vcores"].drop_nulls("phase")
-    plan.check(jobs, tasks, cluster)
-    tasks = tasks.sort("job_number", "phase", "entry")
+    """The SCHEDULE of a trace that can finish: one row for the containers of an entry that start together on a node."""
+    tasks = tasks.sort("job_number", "phase", "delay_ms", "entry")
     simulation = _Simulation(jobs, tasks, cluster, policy)
     simulation.run()
     entry, rank, node, containers, ready_ms, start_ms = (
@@ -64,6 +64,7 @@ class _Simulation:
         tasks = tasks.with_row_index().join(shapes, ["vcores", "memory_mb"], maintain_order="left")
         self.shapes: list[tuple[int, int]] = shapes["memory_mb", "vcores"].rows()
         self.shape_of, self.count_of, self.duration_of = (tasks[c].to_list() for c in ("shape", "count", "duration_ms"))
+        self.delay_of = tasks["delay_ms"].to_list()
         self.queues = Queues(shapes["vcores", "memory_mb"].rows())
         self.nodes = Nodes(cluster, shapes["vcores"].unique().sort().to_list())
 
@@ -71,8 +72,10 @@ class _Simulation:
         bounds = phases.group_by("job_number").agg(pl.col("first").min(), pl.col("end").sort(descending=True))
         self.bounds = {job: (first, ends) for job, first, ends in bounds.iter_rows()}
         self.copies_left: dict[int, int] = dict(jobs["job_number", "copies"].iter_rows())
-        self.followers = plan.followers(jobs)
-        self.arrivals = jobs.filter(pl.col("after_job_id").is_null())["ideal_start_ms", "job_number"].rows()
+        self.followers = followers(jobs)
+        # A heap of time, job, and the run whose delayed request falls due, or _SUBMISSION.
+        timed = jobs.filter(pl.col("after_job_number").is_null())["ideal_start_ms", "job_number"]
+        self.arrivals = [(submit_ms, job, _SUBMISSION) for submit_ms, job in timed.iter_rows()]
         heapify(self.arrivals)
 
         self.now = 0
@@ -91,7 +94,11 @@ class _Simulation:
             while endings and endings[0] >> _SHIFT == now:
                 freed.append(release(heappop(endings) & _LOW))
             while arrivals and arrivals[0][0] == now:
-                self.submit(heappop(arrivals)[1])
+                _, job, rank = heappop(arrivals)
+                if rank == _SUBMISSION:
+                    self.submit(job)
+                else:
+                    self.request(self.runs[rank])
             for node in freed:
                 fill(node)
             while untried:
@@ -107,13 +114,22 @@ class _Simulation:
 
     def begin_phase(self, run: _Run) -> None:
         if run.phase_ends:
-            run.phase_end, run.ready_ms, run.unplaced = run.phase_ends.pop(), self.now, self.count_of[run.entry]
-            self.queues.join(self.shape_of[run.entry], run.turn)
+            run.phase_end, run.ready_ms = run.phase_ends.pop(), self.now
+            self.request(run)
             return
         self.copies_left[run.job] -= 1
         if not self.copies_left[run.job]:
             for follower in self.followers.get(run.job, ()):
-                heappush(self.arrivals, (self.now, follower))
+                heappush(self.arrivals, (self.now, follower, _SUBMISSION))
+
+    def request(self, run: _Run) -> None:
+        """Queues a run for its next entry, or comes back to it when that entry's delay has passed."""
+        run.ready_ms = max(run.ready_ms, run.submit_ms + self.delay_of[run.entry])
+        if run.ready_ms > self.now:
+            heappush(self.arrivals, (run.ready_ms, run.job, run.turn & _LOW))
+            return
+        run.unplaced = self.count_of[run.entry]
+        self.queues.join(self.shape_of[run.entry], run.turn)
 
     def charge(self, run: _Run, memory_mb: int) -> None:
         """Moves a run back for the memory that it takes, or forward for what it gives up."""
@@ -132,7 +148,7 @@ class _Simulation:
         run.running -= containers
         if self.is_fair:
             self.charge(run, -memory_mb * containers)
-        if not run.running and not run.unplaced:
+        if not run.running and run.entry == run.phase_end:
             self.begin_phase(run)
         return node
 
@@ -166,8 +182,8 @@ class _Simulation:
         entry = run.entry = run.entry + 1
         if entry == run.phase_end:
             self.queues.leave(shape, run.turn)
-            return
-        run.unplaced = self.count_of[entry]
-        if self.shape_of[entry] != shape:
+        elif self.shape_of[entry] == shape and self.delay_of[entry] == self.delay_of[entry - 1]:
+            run.unplaced = self.count_of[entry]
+        else:
             self.queues.leave(shape, run.turn)
-            self.queues.join(self.shape_of[entry], run.turn)
+            self.request(run)

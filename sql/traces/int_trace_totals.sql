@@ -1,4 +1,5 @@
 -- The demand of each trace, queue and user.
+-- requires: stored_trace_files
 select
     trace,
     scope,
@@ -14,7 +15,7 @@ select
     ) as largest_job_share,  -- The share of the MB-seconds that the largest job takes.
     max(largest_memory_mb) as largest_memory_mb,
     min(ideal_start_s) as first_submit_s,  -- The first submission, from the trace's second 0.
-    max(ideal_start_s) as last_submit_s,  -- The last, on an unlimited cluster.
+    max(ideal_start_s) as last_submit_s,  -- The last submission, on an unlimited cluster.
     quotient(last_submit_s - first_submit_s, jobs - 1) as mean_arrival_gap_s,  -- Mean time between submissions.
     round(weighted_avg(ideal_s, copies), 3) as mean_ideal_s,  -- Mean time of a job on an unlimited cluster.
     case
@@ -24,5 +25,5 @@ select
     end as ideal_makespan_s,  -- From the first submission to the last end, on an unlimited cluster.
     round(weighted_avg(recorded_wait_s, copies), 3) as mean_recorded_wait_s,  -- Mean wait of a job, as recorded.
     round(weighted_avg(recorded_s, copies), 3) as mean_recorded_s  -- Mean time of a job, as recorded.
-from stg_trace_scopes
+from int_trace_scopes
 group by trace, scope, name
