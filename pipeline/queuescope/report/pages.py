@@ -20,6 +20,7 @@ class Page:
     key: str | None = None  # One page for each value of this column in the query KIND.sql.
     chosen_by: str | None = None  # One page, whose single file holds only the rows with the chosen values of this.
     digits: int | None = None  # With an id as the key: one file for all the ids that start with the same digits.
+    queries: str | None = None  # The kind whose queries it shares.
     file: str | None = None  # Its place in the site, with {} for the key. By default KIND.html, or KINDs/{}.html.
     nav: str | None = None  # Its label in the navigation.
     place: int = 50  # Orders the navigation.

@@ -13,7 +13,7 @@ from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.files import write_whole
 from queuescope.quoting import quote_name, quote_text
-from queuescope.report.pages import pages
+from queuescope.report.pages import Page, pages
 from queuescope.resources import SQL_DIR
 
 if TYPE_CHECKING:
@@ -138,12 +138,16 @@ class Mask:
     def value(self, kind: str, value: str) -> str:
         """The SQL that shows a value of this kind."""
         if page := pages().get(kind.removeprefix("to ")) if kind.startswith("to ") else None:
-            name = self.value(_KINDS.get(page.key or "", "public"), value)
+            name = self.key(page, value)
             before, after = map(quote_text, page.pattern.split("{}"))
             return f"{before} || {f'left(sha256({name}), 16)' if page.is_keyed_by_name else name} || {after}"
         if kind not in _COLUMNS:
             raise UserError(f"A query declares a column as {kind!r}, which is no kind of name and no page.")
         return self._anonymous(kind, value) if self._secret else self._discreet(kind, value)
+
+    def key(self, page: Page, value: str) -> str:
+        """The SQL that shows a key of this kind of page."""
+        return self.value(_KINDS.get(page.key or page.chosen_by or "", "public"), value)
 
     def _discreet(self, kind: str, value: str) -> str:
         if kind == "member":

@@ -85,7 +85,7 @@ class Query:
     def shown(self) -> dict[str, str]:
         return self._mask.columns(self.types, self._declared, str(self._file))
 
-    def rows(self, keys: Sequence[str] | None, *, by_key: bool) -> dict[str, list[Any]]:
+    def rows(self, keys: Sequence[str], *, by_key: bool) -> dict[str, list[Any]]:
         """Named tuples, in the query's own order."""
         make = self._row._make
         group = self._group(by_key)
@@ -95,7 +95,7 @@ class Query:
             found[key].append(make(values))
         return found
 
-    def datasets(self, keys: Sequence[str] | None, *, by_key: bool) -> dict[str, Dataset]:
+    def datasets(self, keys: Sequence[str], *, by_key: bool) -> dict[str, Dataset]:
         """JSON, in the order of the first three columns."""
         columns = [name for name in self.types if name != self._key or self._is_shared or not by_key]
         times = [name for name in columns if self.types[name].id.startswith(("timestamp", "date"))]
@@ -125,9 +125,9 @@ class Query:
             return f"case when isfinite({value}) then round({value}::double, 6) end"
         return value
 
-    def _of(self, keys: Sequence[str] | None) -> str:
+    def _of(self, keys: Sequence[str]) -> str:
         """Just these keys' rows. The tables that it follows are narrowed too, whatever it does with them."""
-        if keys is None or self._key not in self.types:
+        if not keys or self._key not in self.types:
             return self.source
         where = f"where {self.page_key} in ({', '.join(map(quote_text, keys))})"
         narrowed = ", ".join(f"{table} as not materialized (from {table} {where})" for table in self.follows)
@@ -139,7 +139,8 @@ class PageQueries:
 
     def __init__(self, con: DuckDBPyConnection, page: Page, mask: Mask, has_rows: Callable[[str], bool]) -> None:
         self._con, self._page = con, page
-        folder = REPORT_SQL / page.kind
+        self._name = page.queries or page.kind
+        folder = REPORT_SQL / self._name
         files = [*sorted(folder.glob("*.sql")), *sorted(folder.glob("charts/*.sql"))]
         self._all = [Query(con, file, mask, page) for file in files]
         self._live = [query for query in self._all if all(map(has_rows, query.requires))]
@@ -147,7 +148,7 @@ class PageQueries:
     def versions(self) -> list[Version]:
         """Every page of a keyed kind, found far more cheaply than by making it."""
         key = self._page.key
-        own = next(query for query in self._all if query.name == self._page.kind)
+        own = next(query for query in self._all if query.name == self._name)
         if key is None or own not in self._live:
             return []
         watched: dict[str, int] = defaultdict(int)
@@ -178,13 +179,15 @@ class PageQueries:
             for version in part:
                 yield self._context(found, version.key)
 
-    def context(self, keys: Sequence[str] | None = None) -> dict[str, Any]:
-        """The variables of one page: of one key, of a choice of keys, or of all rows."""
+    def context(self, keys: Sequence[str] = ()) -> dict[str, Any]:
+        """The variables of one page: of its one key, of the chosen keys, or of a kind that has none."""
         by_key = self._page.key is not None
         found: dict[Query, dict[str, Any]] = {
-            query: (query.datasets if query.is_for_charts else query.rows)(keys, by_key=by_key) for query in self._live
+            query: (query.datasets if query.is_for_charts else query.rows)(keys, by_key=by_key)
+            for query in self._live
+            if keys or not (self._page.chosen_by and self._page.chosen_by in query.types)
         }
-        return self._context(found, keys[0] if keys and by_key else "")
+        return self._context(found, keys[0] if by_key else "")
 
     def _context(self, found: dict[Query, dict[str, Any]], key: str) -> dict[str, Any]:
         context: dict[str, Any] = {}

@@ -58,18 +58,17 @@ class Site:
         for page, context in zip(single, contexts, strict=True):
             folder.put(page.address(), self._template(page).render(context, page=page, key=None, chosen=[]))
 
-    def context(self, page: Page, keys: Sequence[str] | None = None) -> dict[str, Any]:
+    def context(self, page: Page, keys: Sequence[str] = ()) -> dict[str, Any]:
         with reach_internals(self._con.cursor()) as con:
             return PageQueries(con, page, self._mask, self._has_rows).context(keys)
 
     def standalone(self, page: Page, keys: Sequence[str], variables: dict[str, Any]) -> str:
         """A page with its style, its scripts and the definitions of its terms inside it."""
-        context = self.context(page, keys or None) | variables
+        context = self.context(page, keys) | variables
         if page.key and not context[page.kind]:
             raise UserError(f"The warehouse has no {page.kind} {keys[0]!r}.")
-        column = page.key or page.chosen_by
-        query = f"select unnest(?::varchar[]) as {column}"
-        shown = [key for (key,) in self._mask.query(query, [keys]).fetchall()] if column and column != "year" else keys
+        query = f"select {self._mask.key(page, 'wanted')} from unnest(?::varchar[]) as keys (wanted)"
+        shown = [key for (key,) in self._con.execute(query, [keys]).fetchall()]
         context |= {"page": page, "key": shown[0] if page.key else None, "chosen": [] if page.key else shown}
         template = self._templates("", is_standalone=True).get_template(f"{page.kind}.html")
         terms = set(re.findall(r'<a class="term" href="#([\w.]+)"', template.render(context, terms=[])))
