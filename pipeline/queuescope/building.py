@@ -1,56 +1,79 @@
-"""From raw folders to a published warehouse. Finding that nothing changed loads neither polars nor DuckDB."""
+"""From raw files to a published warehouse. Finding that nothing changed loads neither polars nor DuckDB."""
 
 import contextlib
-import dataclasses
-import shutil
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from queuescope.config import Settings
 from queuescope.errors import UserError
-from queuescope.sources.scan import Listing, scan
 from queuescope.store import publish, receipt
+from queuescope.store.receipt import Receipt
+from queuescope.store.roots import Listing, Remembered, survey
 from queuescope.store.summary import Progress, Summary
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+    from queuescope.store.ledger import LastBuild
+
 __all__ = ["Summary", "ingest", "temporary_warehouse"]
 
 
 def ingest(settings: Settings, progress: Progress | None = None, *, allow_samples: bool = True) -> Summary:
-    """Make the warehouse mirror `settings.raw`, or raise and leave it as it was."""
+    """Add what is new in `settings.raw` and the remembered paths to the warehouse, or raise and leave it as it was."""
     started = time.monotonic()
-    settings = dataclasses.replace(
-        settings, raw=settings.raw or (settings.default_raw,), warehouse=settings.warehouse.resolve()
-    )
-    listing = scan(settings.raw, outputs=(settings.warehouse, settings.site))
-    if listing.is_samples and not allow_samples:
-        raise UserError(f"There are only the samples in {', '.join(map(str, settings.raw))}. Is the disk mounted?")
+    settings = replace(settings, warehouse=settings.warehouse.resolve())
+
+    def look(remembered: Remembered) -> Listing:
+        listing = survey(settings, remembered)
+        if listing.is_samples and not allow_samples:
+            where = ", ".join(map(str, settings.raw or [settings.default_raw]))
+            raise UserError(f"There are only the samples in {where}. Is the disk mounted?")
+        return listing
+
+    first_look = None if settings.warehouse.exists() else look(Remembered())  # A mistyped path leaves no folder.
     try:
-        with publish.locked(settings.warehouse):
-            return _update(settings, listing, progress or (lambda label, done, total: None), started)
+        with publish.building(settings.warehouse):
+            note = receipt.read(settings.warehouse)
+            last = None if note else _start_draft(settings)
+            remembered = note.remembered if note else last.remembered if last else Remembered()
+            listing = first_look if first_look and not remembered.roots else look(remembered)
+            intact_parts = note.intact_parts(settings.warehouse) if note and not settings.full else set()
+            if note and intact_parts == note.parts.keys() and _still_holds(note, listing, settings):
+                return _nothing_new(note, settings.warehouse)
+
+            from queuescope.store.update import update
+
+            last = last or _start_draft(settings)
+            return update(settings, last, listing, intact_parts, progress or _silent, started=started)
     except OSError as error:
         raise UserError(f"Cannot build the warehouse in {settings.warehouse}: {error}") from error
 
 
-def _update(settings: Settings, listing: Listing, progress: Progress, started: float) -> Summary:
-    draft = publish.draft_folder(settings.warehouse)
-    shutil.rmtree(draft, ignore_errors=True)
-    fingerprint = receipt.fingerprint(listing, settings)
-    if not settings.full and (summary := receipt.redeem(settings.warehouse, fingerprint)):
-        return summary
+def _start_draft(settings: Settings) -> "LastBuild":
+    from queuescope.store.draft import start_draft
 
-    from queuescope.store.update import build
+    return start_draft(settings)
 
-    draft.mkdir()
-    try:
-        return build(settings, listing, fingerprint, progress, started)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+
+def _still_holds(note: Receipt, listing: Listing, settings: Settings) -> bool:
+    has_more_to_forget = listing.prune and note.summary.files_missing
+    return not has_more_to_forget and note.fingerprint == receipt.fingerprint(listing, settings)
+
+
+def _nothing_new(note: Receipt, warehouse: Path) -> Summary:
+    publish.arrange(warehouse, note.parts)
+    publish.sweep(warehouse)
+    (warehouse / receipt.RECEIPT).touch()
+    return note.summary
+
+
+def _silent(label: str, done: int, total: int) -> None:
+    pass
 
 
 @contextlib.contextmanager
@@ -59,7 +82,7 @@ def temporary_warehouse(paths: Iterable[Path], settings: Settings) -> Iterator["
     from queuescope.store.connect import open_warehouse
 
     with tempfile.TemporaryDirectory(prefix="queuescope-") as folder:
-        settings = dataclasses.replace(settings, raw=tuple(paths), warehouse=Path(folder), scheduler=None)
+        settings = replace(settings, raw=tuple(paths), warehouse=Path(folder), scheduler=None)
         ingest(settings)
         with open_warehouse(settings) as connection:
             yield connection

@@ -10,6 +10,7 @@ class ExitCode(IntEnum):
     INPUT_SKIPPED = 3
     STALE = 4
     BUSY = 5
+    PATH_VANISHED = 6
     INTERRUPTED = 130
 
 

@@ -3,10 +3,12 @@
 select
     path,
     member,
-    line,  -- Line of that file; NULL when it concerns the whole file.
+    line,  -- Line of the raw file; NULL when it concerns the whole file.
     kind,  -- skipped: data was left out. repaired: the record was kept, with a value set aside.
     message  -- The cause.
 from stored_problems
+union all
+select path, null, null, 'skipped', message from stored_absences where message is not null
 union all
 select path, member, line, 'repaired', 'categories is not a JSON list, so this record adds no categories'
 from int_milestones

@@ -13,5 +13,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Settings, *, allow_samples: bool = True, quiet: bool = False) -> int:
     code = ingest.run(args, settings, allow_samples=allow_samples, quiet=quiet)
-    report.write_whole_site(settings)
+    report.write_whole_site(settings, quiet=quiet)
     return code

@@ -1,15 +1,32 @@
-"""Options that several commands share, and the parsers of option values.
+"""Options that several commands share, and the types of option values.
 
 An option named after a field of `Settings` has no default here, so that the settings file shows through.
 """
 
 import argparse
-import re
-from datetime import date
-from pathlib import Path
+from collections.abc import Callable
+from typing import TypeVar
 
-_BYTES = {"k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12, "ki": 2**10, "mi": 2**20, "gi": 2**30, "ti": 2**40}
-_SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800}
+from queuescope import values
+
+Value = TypeVar("Value")
+
+
+def _option_type(read: Callable[[str], Value]) -> Callable[[str], Value]:
+    def convert(text: str) -> Value:
+        try:
+            return read(text)
+        except values.BadValue as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+path = _option_type(values.path)
+positive_int = _option_type(values.positive_int)
+size_in_bytes = _option_type(values.size_in_bytes)
+duration_in_seconds = _option_type(values.duration_in_seconds)
+day = _option_type(values.day)
 
 
 def add_warehouse(parser: argparse.ArgumentParser) -> None:
@@ -25,38 +42,3 @@ def add_anonymize(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="show pseudonyms for owners, hosts, projects, categories and file names",
     )
-
-
-def path(text: str) -> Path:
-    if not text:  # An unset shell variable must not come to mean the current folder.
-        raise argparse.ArgumentTypeError("expected a path, not an empty string")
-    return Path(text).expanduser() if text.startswith("~/") else Path(text)
-
-
-def positive_int(text: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,18}", text) or int(text) == 0:
-        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
-    return int(text)
-
-
-def size_in_bytes(text: str) -> int:
-    return _quantity(text.lower().removesuffix("b"), _BYTES, f"expected a size such as 800MB or 2GiB, not {text!r}")
-
-
-def duration_in_seconds(text: str) -> int:
-    return _quantity(text.lower(), _SECONDS, f"expected a duration such as 90m, 36h or 7d, not {text!r}")
-
-
-def day(text: str) -> date:
-    try:
-        return date.fromisoformat(text)
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"expected a date such as 2026-01-31, not {text!r}") from None
-
-
-def _quantity(text: str, units: dict[str, int], complaint: str) -> int:
-    match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([a-z]+)", text)
-    amount = round(float(match[1]) * units.get(match[2], 0)) if match else 0
-    if not amount:
-        raise argparse.ArgumentTypeError(complaint)
-    return amount

@@ -46,6 +46,10 @@ def build_models(
     recipes = recipes_of(graph)
     others = {name: Built(*old[:3]) for name, old in built.items() if keep_others and name not in graph.models}
     reusable = {name: old for name, old in built.items() if old.recipe == recipes.get(name)}
+    if settings.full:  # A user's model may read files that no build watches.
+        for name, model in graph.models.items():
+            if not model.is_ours or not graph.reads[name] <= reusable.keys():
+                reusable.pop(name, None)
     for name, old in built.items():
         if name not in reusable and name not in others and old.kind != "audit":
             con.execute(f"drop {old.kind} if exists {old.target}")

@@ -66,7 +66,7 @@ class PartSlices:
     """For models that read `changed_part_` views: their rows belong to the Parquet file in their column `part`."""
 
     def __init__(self, stored: Iterable[StoredTable], known_parts: Collection[str]) -> None:
-        self._stored = [table for table in stored if table.has_runs]
+        self._stored = [table for table in stored if table.is_read_by_part]
         self._parts = {part for table in self._stored for part in table.parts}
         self._new = self._parts.difference(known_parts)
 
@@ -87,7 +87,7 @@ class RunSlices:
     """
 
     def __init__(self, stored: Iterable[StoredTable], known_parts: Collection[str], graph: Graph) -> None:
-        self._stored = [table for table in stored if table.has_runs]
+        self._stored = [table for table in stored if table.is_read_by_part]
         self._known_parts, self._graph = set(known_parts), graph
         self._lock = threading.RLock()
         self._counts: tuple[int, int, int] | None = None
@@ -132,9 +132,10 @@ class RunSlices:
             con.execute(f"delete from build_part_keys where part in (select unnest({quote_list(gone)}))")
         for table in self._stored:
             if new := table.parts.keys() - self._known_parts:
+                key = "run_key" if table.has_runs else "null"
                 con.execute(f"""
                     insert into build_part_keys
-                    select {quote_text(table.name)}, part, run_key, count(*) from ({table.select(new)}) group by all
+                    select {quote_text(table.name)}, part, {key}, count(*) from ({table.select(new)}) group by all
                 """)
 
     def _cut(self, con: DuckDBPyConnection, everything: bool) -> list[Slice]:
@@ -157,7 +158,7 @@ class RunSlices:
         return [self._slice(f"(from {plan} where slice = {number})", each) for number, each in parts.items()]
 
     def _slice(self, keys: str, parts: Mapping[str, list[str]]) -> Slice:
-        rows = {table.name: table.select(parts.get(table.name, [])) for table in self._stored}
+        rows = {table.name: table.select(parts.get(table.name, [])) for table in self._stored if table.has_runs}
         selects = {f"changed_{name}": with_run_id(f"({select})", keys) for name, select in rows.items()}
         if snapshots := self._graph.models.get("snapshots"):
             inputs = {

@@ -103,5 +103,6 @@ def _model(name: str, kind: Kind, path: Path, statement: Statement, is_ours: boo
 
 def _implied_key(outline: Outline) -> str | None:
     """A model that reads what changed and declares nothing can only mean the key of what it reads."""
-    changed = [name for name in outline.table_names if re.fullmatch("changed_(runs|(part_)?records|snapshots)", name)]
-    return None if not changed else "part" if "changed_part_records" in changed else "run_id"
+    if "changed_part_records" in outline.table_names:
+        return "part"
+    return "run_id" if outline.table_names & {"changed_runs", "changed_records", "changed_snapshots"} else None

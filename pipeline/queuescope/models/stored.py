@@ -12,6 +12,7 @@ from queuescope.models.parsing import Outline
 from queuescope.quoting import quote_name, quote_text
 
 RUN_KEYS = "int_run_keys"  # The model that gives each run key its run_id.
+BOOKKEEPING = ("files", "documents", "problems", "absences")  # The tables about raw files, not from them.
 
 _ORIGIN = {
     "path": "The raw file.",
@@ -41,6 +42,11 @@ class StoredTable:
     def has_runs(self) -> bool:
         return "run_key" in self.schema
 
+    @property
+    def is_read_by_part(self) -> bool:
+        """Whether its view has the column `part`. The store's own lists of files have no use for it."""
+        return self.name not in BOOKKEEPING
+
     def select(self, parts: Collection[str]) -> str:
         """Its rows in exactly these parts. A pattern for them all would show an open session half of the next build."""
         if not parts:
@@ -58,7 +64,7 @@ class StoredTable:
         return self._with_ids(f"(select {columns} limit 0)", "''", "0")
 
     def _with_ids(self, source: str, file: str, row: str) -> str:
-        ids = [f"parse_filename({file}) as part"] if self.has_runs else []
+        ids = [f"parse_filename({file}) as part"] if self.is_read_by_part else []
         if self.name == "records":
             # Unlike hash(), MD5 gives the same ids in every DuckDB that opens the warehouse.
             ids.append(f"xor(md5_number_lower(parse_filename({file})), {row}::ubigint) as record_id")
@@ -77,8 +83,9 @@ def stored_models(tables: Iterable[StoredTable]) -> Iterator[Model]:
         comments = _ORIGIN | _RECORD if table.name == "records" else _ORIGIN
         # Its text is only a recipe: the view itself names the parts.
         yield Model(table.view, "view", repr(table.schema), Outline(column_comments=comments), is_internal=True)
-        if table.has_runs:
+        if table.is_read_by_part:
             yield _view(f"changed_part_{table.name}", f"from {table.view}", table.view)
+        if table.has_runs:
             yield _view(f"changed_{table.name}", with_run_id(table.view, RUN_KEYS), table.view, RUN_KEYS)
 
 

@@ -3,41 +3,30 @@
 import os
 import stat
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from queuescope.errors import UserError
+from queuescope.sources.exclude import excluder
 
 SAMPLES_MARKER = ".queuescope-samples"
 
 # Size, modification time and inode change time. The last one exposes a rewrite that kept the other two (cp -p).
 Stamp = tuple[int, int, int]
 RawFile = tuple[str, Stamp]
+Excluder = Callable[[str], object]
 UNREACHABLE: Stamp = (-1, -1, -1)
 
 
-@dataclass(frozen=True)
-class Listing:
-    """What a build finds. A folder that cannot be listed, or a dangling link, is a file stamped UNREACHABLE."""
+def scan(roots: Mapping[str, Sequence[str]], outputs: Iterable[Path] = ()) -> tuple[dict[str, Stamp], list[str]]:
+    """Every file under these absolute paths once, and the folders of samples that were passed over.
 
-    roots: list[str]
-    files: dict[str, Stamp]
-    is_samples: bool
-
-
-def scan(paths: Iterable[Path], outputs: Iterable[Path] = ()) -> Listing:
-    """Find every file under `paths` once. Hidden names and the `outputs` folders are passed over."""
-    roots = sorted({os.path.abspath(path) for path in paths})
-    for root in roots:
-        _check_root(root)
+    Each root has its patterns to exclude. Hidden names and the `outputs` folders are passed over too. A folder that
+    cannot be listed, or a dangling link, is a file stamped UNREACHABLE.
+    """
     walk = _Walk(seen={os.path.realpath(folder) for folder in outputs})
-    walk.visit(roots)
-    if not walk.files and walk.samples:
-        return scan(map(Path, walk.samples), outputs)
-    if not walk.files:
-        raise _no_files(", ".join(roots))
-    return Listing(roots, walk.files, is_samples=all(map(_is_in_samples, roots)))
+    walk.visit({root: excluder(roots[root]) for root in sorted(roots)})
+    return walk.files, walk.samples
 
 
 def stored_path(path: str) -> str:
@@ -45,26 +34,25 @@ def stored_path(path: str) -> str:
     return path if path.isascii() else path.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
-def _check_root(root: str) -> None:
+def why_unusable(root: str) -> str | None:
+    """What is wrong with a path that should hold raw files."""
     try:
         mode = os.stat(root).st_mode
         if stat.S_ISDIR(mode):
             with os.scandir(root) as entries:
-                if not any(entries):
-                    raise _no_files(root)
-        elif not stat.S_ISREG(mode):
-            raise UserError(f"{root} is not a file or a folder. Save its content to a file first.")
+                return None if any(entries) else no_files(root)
+        return None if stat.S_ISREG(mode) else f"{root} is not a file or a folder. Save its content to a file first."
     except FileNotFoundError:
-        raise UserError(f"No such file or folder: {root}") from None
+        return f"No such file or folder: {root}."
     except OSError as error:
-        raise UserError(f"Cannot read {root}: {error.strerror}") from None
+        return f"Cannot read {root}: {error.strerror}."
 
 
-def _no_files(where: str) -> UserError:
-    return UserError(f"No files in {where}. If the archive is on another disk, check that it is mounted.")
+def no_files(where: str) -> str:
+    return f"No files in {where}. If the archive is on another disk, check that it is mounted."
 
 
-def _is_in_samples(root: str) -> bool:
+def is_in_samples(root: str) -> bool:
     return any(os.path.exists(folder / SAMPLES_MARKER) for folder in (Path(root), *Path(root).parents))
 
 
@@ -74,20 +62,20 @@ class _Walk:
     files: dict[str, Stamp] = field(default_factory=dict)
     samples: list[str] = field(default_factory=list)
 
-    def visit(self, roots: list[str]) -> None:
+    def visit(self, roots: Mapping[str, Excluder]) -> None:
         """Folders come before links to them, and those before single files, so a file keeps its plainest path."""
-        waiting = deque(sorted(roots, key=os.path.islink))
+        waiting = deque((root, roots[root]) for root in sorted(roots, key=os.path.islink))
         single_files = []
         while waiting:
-            path = waiting.popleft()
+            path, is_excluded = waiting.popleft()
             if os.path.isdir(path):
-                waiting += sorted(self._enter(path, is_root=path in roots))
+                waiting += [(link, is_excluded) for link in sorted(self._enter(path, is_excluded, path in roots))]
             else:
                 single_files.append(path)
         for path in single_files:
             self._add_single_file(path)
 
-    def _enter(self, top: str, is_root: bool) -> list[str]:
+    def _enter(self, top: str, is_excluded: Excluder, is_root: bool) -> list[str]:
         """Add the files below `top`, and return the links found there."""
         links = []
         folders = [(top, os.path.realpath(top))]
@@ -101,6 +89,8 @@ class _Walk:
             self.seen.add(real)
             try:
                 for entry in self._entries(folder):
+                    if is_excluded(entry.path):
+                        continue
                     if entry.is_file(follow_symlinks=False):
                         self._add(entry.path, entry)
                     elif entry.is_symlink():

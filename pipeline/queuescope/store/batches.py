@@ -1,5 +1,6 @@
 """Cut the files to read into batches, and turn one batch into Parquet parts."""
 
+import time
 from collections.abc import Iterable, Iterator
 from functools import reduce
 from operator import or_
@@ -11,18 +12,14 @@ from queuescope.readers import dispatch
 from queuescope.sources.scan import UNREACHABLE, RawFile, stored_path
 from queuescope.sources.unpack import Failure, Place, Unpacker
 from queuescope.store.parts import without_rows, write_tables
-from queuescope.store.publish import Parts, draft_folder
+from queuescope.store.location import Parts, draft_folder
+from queuescope.store.tables import SCHEMAS, current_reader_version
 
 BATCH_BYTES = 28 << 20
 BATCH_FILES = 10_000
 # Only to even out the batches: how a file is read depends on its content.
 _PACKED_SUFFIXES = (".gz", ".tgz", ".zst", ".xz", ".bz2", ".zip")
 _USUAL_RATIO = 6
-
-FILES_SCHEMA = pl.Schema(
-    {"path": pl.String(), "bytes": pl.Int64(), "modified_at": pl.Datetime("us"), "stamp": pl.String()}
-)
-SCHEMAS = {**dispatch.SCHEMAS, "files": FILES_SCHEMA}
 
 
 def cut_into_batches(units: Iterable[list[RawFile]]) -> Iterator[list[RawFile]]:
@@ -43,15 +40,14 @@ def cut_into_batches(units: Iterable[list[RawFile]]) -> Iterator[list[RawFile]]:
 def read_batch(warehouse: Path, batch: list[RawFile]) -> Parts:
     """Shares nothing with other batches and may run twice, so it suits any executor."""
     unpacker = Unpacker(scratch=draft_folder(warehouse))
-    documents = (document for path, stamp in batch if stamp != UNREACHABLE for document in unpacker.documents(path))
-    parts = write_tables(warehouse, dispatch.read_documents(documents))
+    documents = (document for path, _ in batch for document in unpacker.documents(path))
+    parts = write_tables(warehouse, map(_with_reader_version, dispatch.read_documents(documents)))
 
     spoiled = [failure.place for failure in unpacker.failures if failure.spoils_content]
     if spoiled:
         parts = {table: without_rows(warehouse, table, files, _comes_from(spoiled)) for table, files in parts.items()}
-    failures = unpacker.failures + [_unreachable(path) for path, stamp in batch if stamp == UNREACHABLE]
-    own_tables = {"files": _files(batch, unpacker.unreadable), **_failure_tables(failures)}
-    for table, files in write_tables(warehouse, [own_tables]).items():
+    own_tables = {"files": _files(batch, unpacker.unreadable), **_failure_tables(unpacker.failures)}
+    for table, files in write_tables(warehouse, [_with_reader_version(own_tables)]).items():
         parts.setdefault(table, []).extend(files)
     return parts
 
@@ -64,10 +60,10 @@ def _comes_from(places: list[Place]) -> pl.Expr:
     return reduce(or_, tests)
 
 
-def _unreachable(path: str) -> Failure:
-    what = "This link leads nowhere that can be read" if Path(path).is_symlink() else "This folder cannot be listed"
-    message = f"{what}. Files that an earlier build found under it are kept."
-    return Failure(Place(stored_path(path), None), message, spoils_content=True)
+def _with_reader_version(tables: dict[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
+    if "documents" in tables:
+        return tables | {"documents": tables["documents"].with_columns(reader_version=current_reader_version())}
+    return tables
 
 
 def _files(batch: list[RawFile], unreadable: set[str]) -> pl.DataFrame:
@@ -76,11 +72,12 @@ def _files(batch: list[RawFile], unreadable: set[str]) -> pl.DataFrame:
     stamps = [stamp for _, stamp in batch]
     columns = {
         "path": paths,
-        "bytes": [None if stamp == UNREACHABLE else stamp[0] for stamp in stamps],
-        "modified_at": [None if stamp == UNREACHABLE else stamp[1] // 1000 for stamp in stamps],
+        "bytes": [stamp[0] for stamp in stamps],
+        "modified_at": [stamp[1] // 1000 for stamp in stamps],
         "stamp": [None if path in unreadable else str(stamp) for path, stamp in zip(paths, stamps, strict=True)],
+        "read_at": [time.time_ns() // 1000] * len(paths),
     }
-    return pl.DataFrame(columns, schema=FILES_SCHEMA)
+    return pl.DataFrame(columns, schema=SCHEMAS["files"])
 
 
 def _failure_tables(failures: list[Failure]) -> dict[str, pl.DataFrame]:

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from queuescope.cache import cached_file
 from queuescope.config import Settings
-from queuescope.digests import digest
+from queuescope.digests import digest, digest_sources
+from queuescope.store import engine, ledger
 from queuescope.models.given import given_models
 from queuescope.models.graph import Graph, load_graph
 from queuescope.models.runner import build_models, recipes_of
 from queuescope.models.stored import StoredTable
-from queuescope.store.connect import connect_to_draft
+from queuescope.store.engine import connect_to_draft
 
 
 def start_database(draft: Path, graph: Graph, stored: Sequence[StoredTable], settings: Settings) -> None:
@@ -24,8 +25,13 @@ def start_database(draft: Path, graph: Graph, stored: Sequence[StoredTable], set
 
     def write(blank: Path) -> None:
         with connect_to_draft(blank, defaults) as con:
+            ledger.create_ledger(con)
             build_models(con, graph, no_data, defaults)
             con.execute("checkpoint")
 
-    if blank := cached_file("blanks", f"{digest(*recipes_of(graph).items())}.duckdb", write):
+    version = digest(*recipes_of(graph).items(), digest_sources(Path(ledger.__file__), Path(engine.__file__)))
+    if blank := cached_file("blanks", f"{version}.duckdb", write):
         shutil.copyfile(blank, draft)
+    else:
+        with connect_to_draft(draft, settings) as con:
+            ledger.create_ledger(con)

@@ -1,71 +1,123 @@
-"""The tables in which a database records how it was built: `builds` and `build_parts`."""
+"""The tables in which a database records how it was built: `builds`, `build_parts` and the remembered paths."""
 
-import datetime
+import json
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
-import duckdb
+from duckdb import DuckDBPyConnection
 
 from queuescope import __version__
-from queuescope.sources.scan import Listing, stored_path
-from queuescope.store.changes import Changes
-from queuescope.store.receipt import store_version
+from queuescope.quoting import quote_text
+from queuescope.sources.scan import stored_path
+from queuescope.store.location import FORMAT
+from queuescope.store.roots import Remembered, Root
+from queuescope.store.summary import Summary
 
 _BUILDS = {
     "built_at": ("timestamp", "When the build finished."),
-    "duration_s": ("double", "How long it took."),
-    "version": ("varchar", "The version of queuescope that made it."),
-    "store_version": ("varchar", "Digest of the readers. When it changes, every file is read again."),
+    "duration_s": ("double", "How long the build took."),
+    "version": ("varchar", "The version of queuescope that made the warehouse."),
+    "store_format": ("bigint", "The format of the warehouse. A later release migrates an earlier format."),
+    "store_version": ("varchar", "Digest of the columns of the stored tables."),
+    "folder": ("varchar", "Where the views look for the Parquet files. Any command mends it after a move."),
     "is_samples": ("boolean", "True when the data is the samples that come with queuescope."),
-    "raw": ("varchar[]", "The files and folders that the warehouse mirrors."),
-    "files": ("bigint", "Raw files in the warehouse."),
+    "raw": ("varchar[]", "The files and folders that the warehouse remembers, and that every build looks at."),
+    "files": ("bigint", "Raw files in the warehouse, missing ones included."),
+    "files_missing": ("bigint", "Raw files that are gone or unreadable, whose rows are kept."),
     "files_added": ("bigint", "Files that the build before did not have."),
     "files_changed": ("bigint", "Files that had changed since the build before."),
-    "files_removed": ("bigint", "Files that had gone since the build before."),
+    "files_removed": ("bigint", "Files that this build forgot."),
+    "skipped": ("bigint", "Rows of `problems` that say that data was left out."),
 }
+_PARTS = {
+    "position": ("bigint", "Order of writing, within a stored table."),
+    "name": ("varchar", "Path of the file, from the parquet folder of the warehouse."),
+    "checksum": ("bigint", "CRC-32 of the file, by which damage is noticed."),
+    "first_path": ("varchar", "First, in order of name, of the raw files whose rows the file holds."),
+    "last_path": ("varchar", "Last, in order of name, of the raw files whose rows the file holds."),
+}
+_LEDGER = {
+    "builds": ("The last build that changed the warehouse. One row.", _BUILDS),
+    "build_parts": ("The Parquet files that hold the stored tables. One row per file.", _PARTS),
+}
+
+
+class Part(NamedTuple):
+    """Only the name is known of a part of format 1, or of one whose database was lost."""
+
+    name: str
+    checksum: int | None = None
+    first_path: str | None = None
+    last_path: str | None = None
+
+    def may_hold(self, path: str) -> bool:
+        return self.first_path is None or self.last_path is None or self.first_path <= path <= self.last_path
 
 
 @dataclass(frozen=True)
 class LastBuild:
-    store_version: str | None = None
-    has_real_data: bool = False
-    parts: list[str] = field(default_factory=list)
+    store_format: int = FORMAT
+    store_version: str = ""
+    remembered: Remembered = field(default_factory=Remembered)
+    parts: list[Part] = field(default_factory=list)
+    skipped: int = 0
+    database: list[int] | None = None  # Identity of the file that it was read from.
 
 
-def read_last_build(database: Path) -> LastBuild:
-    with duckdb.connect(database, read_only=True) as con:
-        query = (
-            "select store_version, not is_samples, (select list(name order by position) from build_parts) from builds"
-        )
-        return LastBuild(*con.execute(query).fetchall()[0])
+def create_ledger(con: DuckDBPyConnection) -> None:
+    for table, (description, columns) in _LEDGER.items():
+        con.execute(f"""
+            create or replace table {table} ({", ".join(f"{name} {type}" for name, (type, _) in columns.items())});
+            comment on table {table} is {quote_text(description)};
+            {"".join(f"comment on column {table}.{c} is {quote_text(text)};" for c, (_, text) in columns.items())}
+        """)
+
+
+def facts(con: DuckDBPyConnection) -> dict[str, object]:
+    """The row of `builds`, whichever release wrote it."""
+    [(row,)] = con.execute("select to_json(builds) from main.builds").fetchall()
+    return {"store_format": 1, **json.loads(row)}
+
+
+def read_last_build(con: DuckDBPyConnection) -> LastBuild:
+    [(store_version, is_samples, skipped)] = con.execute("select store_version, is_samples, skipped from builds").fetchall()
+    [(roots,)] = con.execute("from internal.build_roots").fetchall()
+    remembered = Remembered({path: Root(*root) for path, root in json.loads(roots).items()}, is_samples)
+    return LastBuild(FORMAT, store_version, remembered, read_parts(con), skipped)
+
+
+def read_parts(con: DuckDBPyConnection) -> list[Part]:
+    return [Part(*row) for row in con.execute("select * exclude (position) from build_parts order by position").fetchall()]
 
 
 def record_build(
-    con: duckdb.DuckDBPyConnection, listing: Listing, changes: Changes, parts: list[str], duration_s: float
+    con: DuckDBPyConnection,
+    warehouse: Path,
+    store_version: str,
+    roots: Mapping[str, Root],
+    parts: Iterable[Part],
+    summary: Summary,
+    duration_s: float,
 ) -> None:
-    columns = ", ".join(f"{name} {sql_type}" for name, (sql_type, _) in _BUILDS.items())
-    comments = "".join(f"comment on column builds.{name} is '{text}';" for name, (_, text) in _BUILDS.items())
-    con.execute(f"""
-        create or replace table builds ({columns});
-        comment on table builds is 'The last build that changed the warehouse. One row.';
-        {comments}
-        create or replace table build_parts (position bigint, name varchar);
-        comment on table build_parts is 'The Parquet files that hold the stored tables. One row per file.';
-        comment on column build_parts.position is 'Order of writing, within a stored table.';
-        comment on column build_parts.name is 'Path of the file, from the parquet folder of the warehouse.';
-    """)
-    con.execute("insert into build_parts select i, name from unnest(?) with ordinality t(name, i)", [parts])
-    con.execute(
-        "insert into builds select ?, ?, ?, ?, ?, ?, count(*), ?, ?, ? from stored_files",
-        [
-            datetime.datetime.now(datetime.UTC).replace(tzinfo=None),
-            duration_s,
-            __version__,
-            store_version(),
-            listing.is_samples,
-            [stored_path(root) for root in listing.roots],
-            changes.added,
-            changes.changed,
-            changes.removed,
-        ],
-    )
+    build = vars(summary) | {
+        "built_at": datetime.now(UTC).replace(tzinfo=None).isoformat(),
+        "duration_s": duration_s,
+        "version": __version__,
+        "store_format": FORMAT,
+        "store_version": store_version,
+        "folder": stored_path(str(warehouse)),
+        "raw": [stored_path(root) for root in roots],
+    }
+    _replace_rows(con, "builds", [{name: build[name] for name in _BUILDS}])
+    _replace_rows(con, "build_parts", [{"position": n, **part._asdict()} for n, part in enumerate(parts, 1)])
+    # As JSON, which can hold a path that is not UTF-8.
+    con.execute(f"create or replace table internal.build_roots as select {quote_text(json.dumps(roots))} as roots")
+
+
+def _replace_rows(con: DuckDBPyConnection, table: str, rows: list[dict[str, object]]) -> None:
+    shape = json.dumps([{name: type for name, (type, _) in _LEDGER[table][1].items()}])
+    found = f"from_json({quote_text(json.dumps(rows))}, {quote_text(shape)})"
+    con.execute(f"delete from {table}; insert into {table} select unnest({found}, max_depth := 2)")

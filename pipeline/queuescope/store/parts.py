@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 import pyarrow.parquet as pq
 
-from queuescope.store.publish import Parts, new_part
+from queuescope.store.location import Parts, new_part
 
 PART_BYTES_IN_MEMORY = 64 << 20
 # A table's small parts are merged once there are this many, into parts of about MERGED_BYTES.

@@ -1,8 +1,8 @@
-"""The warehouse folder: its lock, its file names, and the one rename that makes a build visible."""
+"""The lock on a warehouse, and the one rename that makes a build visible."""
 
 import contextlib
 import os
-import re
+import shutil
 import socket
 import time
 from collections.abc import Iterable, Iterator
@@ -11,11 +11,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from queuescope.errors import ExitCode, UserError
-from queuescope.store.location import DATABASE
-
-Parts = dict[str, list[Path]]  # The Parquet files of each stored table.
-
-_PART_NAME = re.compile(r"part-[0-9a-f]{32}\.parquet")
+from queuescope.files import sync
+from queuescope.store.location import CURRENT, DATABASE, PENDING, RETIRED, draft_folder, identity, parts_on_disk
 
 
 class Busy(UserError):
@@ -44,53 +41,55 @@ def locked(folder: Path) -> Iterator[None]:
             holder.unlink(missing_ok=True)
 
 
-def draft_folder(warehouse: Path) -> Path:
-    """Where a build keeps its unfinished database and whatever it spills."""
-    return warehouse / ".queuescope-draft"
+@contextlib.contextmanager
+def building(warehouse: Path) -> Iterator[None]:
+    """Hold the lock, with an empty draft folder."""
+    with locked(warehouse):
+        shutil.rmtree(draft_folder(warehouse), ignore_errors=True)  # Left by a build that was killed.
+        draft_folder(warehouse).mkdir()
+        try:
+            yield
+        finally:
+            shutil.rmtree(draft_folder(warehouse), ignore_errors=True)
 
 
-def new_part(warehouse: Path, table: str) -> Path:
-    """A name that no build has used, so that a published Parquet file never changes."""
-    folder = warehouse / "parquet" / table
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder / f"part-{os.urandom(16).hex()}.parquet"
+def arrange(warehouse: Path, current: Iterable[str]) -> None:
+    """Make parquet/ hold just these parts. Whatever it held besides is retired."""
+    wanted = set(current)
+    for source, target in ((CURRENT, RETIRED), (PENDING, CURRENT), (RETIRED, CURRENT)):
+        found = parts_on_disk(warehouse, source)
+        for name in found & wanted if target == CURRENT else found - wanted:
+            (warehouse / target / name).parent.mkdir(parents=True, exist_ok=True)
+            (warehouse / source / name).replace(warehouse / target / name)
 
 
-def part_names(parts: Parts) -> list[str]:
-    """`table/file` for each part, which still holds after the warehouse is moved."""
-    return [f"{table}/{part.name}" for table, files in parts.items() for part in files]
+def sweep(warehouse: Path, folders: Iterable[str] = (PENDING, RETIRED)) -> None:
+    """Delete the parts that nothing needs. Call `arrange` first: a build may have been killed between two renames."""
+    for folder in folders:
+        for name in parts_on_disk(warehouse, folder):
+            (warehouse / folder / name).unlink(missing_ok=True)
+        for emptied in (*(warehouse / folder).glob("*"), warehouse / folder):
+            with contextlib.suppress(OSError):
+                emptied.rmdir()
 
 
-def parts_on_disk(warehouse: Path) -> set[str]:
-    found = (warehouse / "parquet").glob("*/*.parquet")
-    return {f"{part.parent.name}/{part.name}" for part in found if _PART_NAME.fullmatch(part.name)}
-
-
-def sweep(warehouse: Path, keep: Iterable[str]) -> None:
-    """Delete the parts that earlier builds wrote and nothing needs. Other people's files stay."""
-    for name in parts_on_disk(warehouse).difference(keep):
-        (warehouse / "parquet" / name).unlink(missing_ok=True)
-
-
-def publish(warehouse: Path, new_parts: Iterable[str]) -> None:
-    """Replace the database with the draft. Open sessions keep the file they opened, and the parts that it names."""
-    draft = draft_folder(warehouse) / DATABASE
-    parts = [warehouse / "parquet" / name for name in new_parts]
-    for path in {draft, *parts, *(part.parent for part in parts)}:
-        _sync(path)
-    # A session that wrote to the old database left this log, which DuckDB would try to apply to the new one.
+def publish(warehouse: Path, parts: list[str], started_from: list[int] | None) -> list[Path]:
+    """Replace the database with the draft. Returns the files that hold what a session wrote in the meantime."""
+    database, draft = warehouse / DATABASE, draft_folder(warehouse) / DATABASE
+    new_parts = [warehouse / CURRENT / name for name in parts_on_disk(warehouse, PENDING).intersection(parts)]
+    arrange(warehouse, parts)
+    for path in {draft, *new_parts, *(part.parent for part in new_parts)}:
+        sync(path)
+    until, set_aside = _now("until-%Y%m%dT%H%M%SZ"), []
+    if started_from and database.exists() and identity(database) != started_from:
+        set_aside.append(shutil.copy(database, warehouse / f"{DATABASE}.{until}"))
+    # DuckDB would try to apply the old database's log to the new one.
     with contextlib.suppress(FileNotFoundError):
-        (warehouse / f"{DATABASE}.wal").rename(warehouse / f"{DATABASE}.wal-until-{_now('%Y%m%dT%H%M%SZ')}")
-    draft.replace(warehouse / DATABASE)
-    _sync(warehouse)
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+        (warehouse / f"{DATABASE}.wal").rename(warehouse / f"{DATABASE}.wal-{until}")
+    draft.replace(database)
+    sync(warehouse)
+    sweep(warehouse, [PENDING])
+    return set_aside
 
 
 def _now(pattern: str) -> str:

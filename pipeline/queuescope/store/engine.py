@@ -1,0 +1,30 @@
+"""How DuckDB is set up."""
+
+from pathlib import Path
+
+import duckdb
+
+from queuescope.config import Settings
+
+_DRAFT = {
+    "storage_compatibility_version": "v1.4.0",
+    "default_block_size": "65536",
+    # A draft that does not finish is thrown away, so it needs no log on disk until it is published.
+    "fsync_mode": "none",
+    "checkpoint_threshold": "1TB",
+}
+
+
+def connect_to_draft(draft: Path, settings: Settings) -> duckdb.DuckDBPyConnection:
+    # Parts never change, so their footers can be kept. ALP-RD takes long to try on each column, and never wins.
+    tuning = "set global parquet_metadata_cache = true; set disabled_compression_methods = 'alprd'"
+    return duckdb.connect(draft, config=_DRAFT | duckdb_limits(settings)).execute(tuning)
+
+
+def duckdb_limits(settings: Settings) -> dict[str, str | bool | int | float | list[str]]:
+    limits = {"threads": settings.jobs, "memory_limit": settings.memory and f"{settings.memory}B"}
+    return {name: value for name, value in limits.items() if value}
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).partition("\n")[0]
