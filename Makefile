@@ -13,7 +13,7 @@ report: .venv/installed
 nightly: .venv/installed
 	@$(BIN)/queuescope nightly $(ARGS)
 
-test: .venv/installed-dev
+test: .venv/installed-dev .venv/oldest-duckdb
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
@@ -35,6 +35,10 @@ pins:
 	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+# The oldest DuckDB that can read a warehouse, for the test that says so.
+.venv/oldest-duckdb: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --target $@ duckdb==1.4.5
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,15 +1,12 @@
 """The program: the command line in a process of its own."""
 
 import gc
-import os
 import sys
 
 from queuescope.cli import main
 
 
 def run() -> int:
-    # pyarrow loads NumPy if it is installed, and its idle BLAS threads would spin on cores that the build needs.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # Imports and query results make many objects and little garbage.
     try:
         return main()

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from queuescope.store.ledger import LastBuild
 
-__all__ = ["Summary", "ingest", "temporary_warehouse"]
+__all__ = ["Summary", "ingest", "reading", "temporary_warehouse"]
 
 
 def ingest(settings: Settings, progress: Progress | None = None, *, allow_samples: bool = True) -> Summary:
@@ -77,12 +77,17 @@ def _silent(label: str, done: int, total: int) -> None:
 
 
 @contextlib.contextmanager
-def temporary_warehouse(paths: Iterable[Path], settings: Settings) -> Iterator["DuckDBPyConnection"]:
-    """A connection to a warehouse of just these files, which is gone afterwards."""
-    from queuescope.store.connect import open_warehouse
-
+def reading(paths: Iterable[Path], settings: Settings) -> Iterator[Settings]:
+    """The settings of a warehouse of just these files, which is gone afterwards."""
     with tempfile.TemporaryDirectory(prefix="queuescope-") as folder:
         settings = replace(settings, raw=tuple(paths), warehouse=Path(folder), scheduler=None)
         ingest(settings)
-        with open_warehouse(settings) as connection:
-            yield connection
+        yield settings
+
+
+@contextlib.contextmanager
+def temporary_warehouse(paths: Iterable[Path], settings: Settings) -> Iterator["DuckDBPyConnection"]:
+    from queuescope.store.connect import open_warehouse
+
+    with reading(paths, settings) as temporary, open_warehouse(temporary) as connection:
+        yield connection

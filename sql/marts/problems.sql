@@ -8,6 +8,8 @@ select
     message  -- The cause.
 from stored_problems
 union all
+select path, member, line, kind, message from int_trace_problems
+union all
 select path, null, null, 'skipped', message from stored_absences where message is not null
 union all
 select path, member, line, 'repaired', 'categories is not a JSON list, so this record adds no categories'

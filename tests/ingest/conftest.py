@@ -8,7 +8,7 @@ from queuescope.config import Settings
 from queuescope.store.connect import open_warehouse
 
 ROOT = Path(__file__).parents[2]
-BOOKKEEPING = ("build", "changed_", "stg_", "int_", "stored_", "new_records")
+BY_THE_CLOCK = ["heard_ago_s"]
 
 
 def rounded(value):
@@ -18,8 +18,8 @@ def rounded(value):
 
 def read_tables(warehouse):
     with duckdb.connect(warehouse / "warehouse.duckdb", read_only=True) as con:
-        names = [name for (name,) in con.execute("show tables").fetchall() if not name.startswith(BOOKKEEPING)]
-        rows = {name: con.execute(f'from "{name}"').fetchall() for name in names}
+        names = [name for (name,) in con.execute("show tables").fetchall() if not name.startswith("build")]
+        rows = {name: con.sql(f"select columns(lambda c: c not in {BY_THE_CLOCK}) from {name}").fetchall() for name in names}
     return {name: sorted(tuple(map(rounded, row)) for row in table) for name, table in rows.items()}
 
 

@@ -26,7 +26,7 @@ _TOTALS = """
         ) as newest_at
     )
     select
-        is_samples, raw, files,
+        is_samples, raw, files, files_missing,
         (select count(*) from runs) as runs,
         (select coalesce(sum(snapshots), 0)::bigint from runs) as snapshots,
         (select count(distinct trace) from trace_jobs) as traces,
@@ -96,6 +96,7 @@ def as_text(status: Status) -> str:
         "Newest data": status["newest_at"] and f"{_time(status['newest_at'])}, {status['age_s'] / 3600:,.1f} h ago",
         "Last build": f"{_time(status['built_at'])}, {status['duration_s']:.1f} s ({changes})",
         "Last checked": status["checked_at"] and _time(status["checked_at"]),
+        "Missing": status["files_missing"] and f"{counted(status['files_missing'], 'file')}, with all rows kept",
         "Gaps": f"{status['gap_count']:,}",
         "Problems": f"{status['skipped']:,} skipped, {repaired:,} repaired",
     }

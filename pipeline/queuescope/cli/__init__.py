@@ -25,14 +25,19 @@ COMMANDS = {
 
 
 def main(argv: list[str] | None = None) -> int:
+    """With no `argv` it is the program itself, and may set up its process."""
     args = parse(sys.argv[1:] if argv is None else argv)
+    from queuescope import threads
     from queuescope.cli.config import load_settings
     from queuescope.cli.terminal import say
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may not fit the locale's encoding.
     try:
-        code: int = args.run(args, load_settings(args))
+        settings = load_settings(args)
+        if argv is None:  # The libraries read these once, when they are imported.
+            os.environ.update(threads.environment(settings.jobs))
+        code: int = args.run(args, settings)
         sys.stdout.flush()
         return code
     except UserError as error:

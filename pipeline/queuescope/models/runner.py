@@ -9,6 +9,7 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from queuescope import threads
 from queuescope.config import Settings
 from queuescope.digests import digest, digest_sources
 from queuescope.models import steps
@@ -57,7 +58,7 @@ def build_models(
     wanted = graph.upstream_of([*settings.only, RUN_KEYS]) if settings.only else graph
     run = _Run(con, wanted, stored, recipes, reusable)
     needs = {name: wanted.reads[name] for name in wanted.models}
-    run_in_order(needs, run.work_for, threads=min(settings.jobs or 2, _MODELS_AT_ONCE), interrupt=run.interrupt)
+    run_in_order(needs, run.work_for, threads=min(threads.jobs(settings.jobs), _MODELS_AT_ONCE), interrupt=run.interrupt)
     if not settings.only:  # Such a warehouse is never built again.
         run.run_slices.record(con)
         write_state(con, others | run.state)
@@ -165,7 +166,7 @@ def run_model(con: DuckDBPyConnection, name: str) -> None:
         for other in graph.reads[user]:
             if graph.models[other].kind == "macro":
                 create_macros(other)
-                con.execute(f"drop macro if exists {other}; {graph.models[other].sql}")
+                steps.create(con, graph.models[other], graph)
 
     create_macros(name)
     steps.create(con, dataclasses.replace(graph.models[name], kind="table"), graph)

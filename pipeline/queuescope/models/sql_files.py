@@ -8,6 +8,7 @@ from typing import Any
 
 import duckdb
 
+from queuescope import threads
 from queuescope.cache import cached_file
 from queuescope.digests import digest
 from queuescope.errors import UserError
@@ -42,7 +43,7 @@ def read_folder(folder: Path, *, is_ours: bool) -> list[Model]:
 
 def parse_all(texts: list[str], *, use_cache: bool) -> list[list[Statement]]:
     def parse() -> str:
-        with duckdb.connect(config={"threads": 1}) as con:
+        with duckdb.connect(config={**threads.duckdb_options(1)}) as con:
             found = [[(sql, vars(parsing.outline(con, sql))) for sql in parsing.statements(text)] for text in texts]
         return json.dumps(found)
 

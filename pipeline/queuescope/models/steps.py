@@ -2,6 +2,7 @@
 
 import contextlib
 import pkgutil
+import re
 from collections.abc import Iterator
 
 import duckdb
@@ -14,6 +15,8 @@ from queuescope.models.model import INTERNAL, Model
 from queuescope.models.parsing import with_schema
 from queuescope.models.slices import EVERYTHING, Slice, narrowed
 from queuescope.quoting import quote_name
+
+_CREATE = re.compile(r"^\s*create\s+(?:or\s+replace\s+)?", re.IGNORECASE | re.MULTILINE)
 
 
 def create(con: DuckDBPyConnection, model: Model, graph: Graph, slice: Slice = EVERYTHING) -> None:
@@ -32,7 +35,7 @@ def create(con: DuckDBPyConnection, model: Model, graph: Graph, slice: Slice = E
         internal = {name for name in graph.reads[model.name] if graph.models[name].is_internal}
         sql = with_schema(model.sql, model.outline, INTERNAL, internal)
         if model.kind == "macro":
-            con.execute(f"drop macro if exists {model.target}; {sql}")
+            con.execute(_CREATE.sub("create or replace ", sql, count=1))
         else:
             con.execute(f"create or replace view {model.target} as {sql}")
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import polars as pl
 
 from queuescope.readers import dispatch
-from queuescope.sources.scan import UNREACHABLE, RawFile, stored_path
+from queuescope.sources.scan import RawFile, stored_path
 from queuescope.sources.unpack import Failure, Place, Unpacker
-from queuescope.store.parts import without_rows, write_tables
 from queuescope.store.location import Parts, draft_folder
+from queuescope.store.parts import without_rows, write_tables
 from queuescope.store.tables import SCHEMAS, current_reader_version
 
 BATCH_BYTES = 28 << 20

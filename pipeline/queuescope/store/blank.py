@@ -8,11 +8,11 @@ from pathlib import Path
 from queuescope.cache import cached_file
 from queuescope.config import Settings
 from queuescope.digests import digest, digest_sources
-from queuescope.store import engine, ledger
 from queuescope.models.given import given_models
 from queuescope.models.graph import Graph, load_graph
 from queuescope.models.runner import build_models, recipes_of
 from queuescope.models.stored import StoredTable
+from queuescope.store import engine, ledger
 from queuescope.store.engine import connect_to_draft
 
 

@@ -24,7 +24,9 @@ class Manifest:
     def of(cls, shelf: Shelf) -> "Manifest":
         documents = shelf.rows("documents").collect()
         is_outdated = pl.col("reader_version").fill_null(1) != current_reader_version()
-        stamps = dict.fromkeys(documents["path"]) | dict(shelf.rows("files").select("path", "stamp").collect().iter_rows())
+        stamps = dict.fromkeys(documents["path"]) | dict(
+            shelf.rows("files").select("path", "stamp").collect().iter_rows()
+        )
         return cls(stamps, set(documents.filter(status="read")["path"]), set(documents.filter(is_outdated)["path"]))
 
 
@@ -61,8 +63,12 @@ def find_changes(listing: Listing, manifest: Manifest, read_again: Collection[st
     changes.gone = not_seen - changes.to_forget
 
     lost_checkpoint = {unit_of(path) for path in changes.gone if is_checkpoint(path)}
-    lost_checkpoint = {unit for unit in lost_checkpoint if not any(is_checkpoint(path) for path, _ in units.get(unit, ()))}
-    changes.to_keep_as_they_were = {path for path in changes.changed & manifest.with_rows if unit_of(path) in lost_checkpoint}
+    lost_checkpoint = {
+        unit for unit in lost_checkpoint if not any(is_checkpoint(path) for path, _ in units.get(unit, ()))
+    }
+    changes.to_keep_as_they_were = {
+        path for path in changes.changed & manifest.with_rows if unit_of(path) in lost_checkpoint
+    }
     touched = set(map(unit_of, {*read_again, *manifest.outdated, *changes.to_forget})) - lost_checkpoint
     if not manifest.stamps:  # Spares a first build from naming each unit twice.
         touched = set(units)

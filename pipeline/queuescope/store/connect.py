@@ -47,7 +47,9 @@ def _connect(database: Path, settings: Settings) -> duckdb.DuckDBPyConnection:
         with contextlib.suppress(duckdb.IOException, duckdb.ConnectionException):
             return duckdb.connect(database, read_only=True, config=duckdb_limits(settings))
     with tempfile.TemporaryDirectory(prefix="queuescope-") as folder:
-        return duckdb.connect(copy_database(database.parent, Path(folder)), read_only=True, config=duckdb_limits(settings))
+        return duckdb.connect(
+            copy_database(database.parent, Path(folder)), read_only=True, config=duckdb_limits(settings)
+        )
 
 
 def reach_internals(con: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:

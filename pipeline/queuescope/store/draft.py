@@ -29,7 +29,7 @@ def refuse_later_format(store_format: object, warehouse: Path) -> None:
 
 
 def start_draft(settings: Settings) -> LastBuild:
-    """Copy the database, if there is one. Without one, any parts that are there are taken up, for they may be all that is left."""
+    """Copy the database. If there is none, the parts that are there are taken up: they may be all that is left."""
     warehouse = settings.warehouse
     database, folder = warehouse / DATABASE, draft_folder(warehouse)
     if database.exists():
@@ -38,7 +38,9 @@ def start_draft(settings: Settings) -> LastBuild:
             return replace(_read(copy_database(warehouse, folder), settings), database=copied)
         except (duckdb.Error, ValueError):
             if not parts_on_disk(warehouse):
-                raise UserError(f"{database} was not built by queuescope. Move it, or choose another --warehouse.") from None
+                raise UserError(
+                    f"{database} was not built by queuescope. Move it, or choose another --warehouse."
+                ) from None
             if not settings.full:
                 raise UserError(f"{database} is damaged. Build it again with --full.") from None
         # It may hold a user's tables, which somebody could still save.

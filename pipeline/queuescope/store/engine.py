@@ -4,6 +4,7 @@ from pathlib import Path
 
 import duckdb
 
+from queuescope import threads
 from queuescope.config import Settings
 
 _DRAFT = {
@@ -22,8 +23,8 @@ def connect_to_draft(draft: Path, settings: Settings) -> duckdb.DuckDBPyConnecti
 
 
 def duckdb_limits(settings: Settings) -> dict[str, str | bool | int | float | list[str]]:
-    limits = {"threads": settings.jobs, "memory_limit": settings.memory and f"{settings.memory}B"}
-    return {name: value for name, value in limits.items() if value}
+    memory = {"memory_limit": f"{settings.memory}B"} if settings.memory else {}
+    return {**threads.duckdb_options(settings.jobs), **memory}
 
 
 def first_line(error: BaseException) -> str:

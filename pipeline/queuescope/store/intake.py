@@ -1,4 +1,4 @@
-"""Bring the parts up to date with the raw files. Nothing is forgotten unless a file read later has it, or by request."""
+"""Bring the parts up to date with the raw files. Rows go only when a later file has them, or by request."""
 
 import os
 from collections.abc import Collection
@@ -32,7 +32,12 @@ class Intake:
 
 
 def take_in(
-    shelf: Shelf, manifest: Manifest, listing: Listing, read_again: Collection[str], settings: Settings, progress: Progress
+    shelf: Shelf,
+    manifest: Manifest,
+    listing: Listing,
+    read_again: Collection[str],
+    settings: Settings,
+    progress: Progress,
 ) -> Intake:
     changes = find_changes(listing, manifest, read_again)
     fresh = _read(changes.units_to_read, settings, progress)
@@ -40,7 +45,9 @@ def take_in(
 
     # What was read before is worth more than a failed try, and a history day's two files stand or fall together.
     failed = set(fresh.rows("files").filter(pl.col("stamp").is_null()).collect()["path"])
-    causes = dict(fresh.rows("problems", of=failed & manifest.with_rows).select("path", "message").collect().iter_rows())
+    causes = dict(
+        fresh.rows("problems", of=failed & manifest.with_rows).select("path", "message").collect().iter_rows()
+    )
     if held_back := set(map(unit_of, causes)):
         left_as_they_were = {path for path in just_read if unit_of(path) in held_back}
         fresh.forget(left_as_they_were)

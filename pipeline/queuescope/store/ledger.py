@@ -83,14 +83,18 @@ def facts(con: DuckDBPyConnection) -> dict[str, object]:
 
 
 def read_last_build(con: DuckDBPyConnection) -> LastBuild:
-    [(store_version, is_samples, skipped)] = con.execute("select store_version, is_samples, skipped from builds").fetchall()
+    [(store_version, is_samples, skipped)] = con.execute(
+        "select store_version, is_samples, skipped from builds"
+    ).fetchall()
     [(roots,)] = con.execute("from internal.build_roots").fetchall()
     remembered = Remembered({path: Root(*root) for path, root in json.loads(roots).items()}, is_samples)
     return LastBuild(FORMAT, store_version, remembered, read_parts(con), skipped)
 
 
 def read_parts(con: DuckDBPyConnection) -> list[Part]:
-    return [Part(*row) for row in con.execute("select * exclude (position) from build_parts order by position").fetchall()]
+    return [
+        Part(*row) for row in con.execute("select * exclude (position) from build_parts order by position").fetchall()
+    ]
 
 
 def record_build(

@@ -8,9 +8,9 @@ from collections.abc import Collection
 
 import polars as pl
 
+from queuescope.models.stored import BOOKKEEPING
 from queuescope.store.shelf import Shelf
 from queuescope.store.tables import SCHEMAS
-from queuescope.models.stored import BOOKKEEPING
 
 _FOLDER = pl.col("path").str.replace("/[^/]*$", "")
 _QUICK_TO_COMPARE = ("run_key", "trace_id", "observed_at", "line")

@@ -80,9 +80,10 @@ def publish(warehouse: Path, parts: list[str], started_from: list[int] | None) -
     arrange(warehouse, parts)
     for path in {draft, *new_parts, *(part.parent for part in new_parts)}:
         sync(path)
-    until, set_aside = _now("until-%Y%m%dT%H%M%SZ"), []
+    until = _now("until-%Y%m%dT%H%M%SZ")
+    set_aside: list[Path] = []
     if started_from and database.exists() and identity(database) != started_from:
-        set_aside.append(shutil.copy(database, warehouse / f"{DATABASE}.{until}"))
+        set_aside = [shutil.copyfile(database, warehouse / f"{DATABASE}.{until}")]
     # DuckDB would try to apply the old database's log to the new one.
     with contextlib.suppress(FileNotFoundError):
         (warehouse / f"{DATABASE}.wal").rename(warehouse / f"{DATABASE}.wal-{until}")

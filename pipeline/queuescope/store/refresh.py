@@ -20,7 +20,7 @@ from queuescope.store.update import update
 
 
 def refreshed(settings: Settings, is_this_release: bool) -> Path:
-    """The database, mended in place if that is allowed, and otherwise in a stand-in that lasts as long as the process."""
+    """The database, mended in place or, if that is not allowed, in a stand-in that lasts as long as the process."""
     warehouse = settings.warehouse.resolve()
     settings = replace(settings, full=False, only=())
     try:

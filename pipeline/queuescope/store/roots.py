@@ -72,7 +72,9 @@ def _roots(settings: Settings, remembered: Remembered) -> dict[str, Root]:
     is_replaced = bool(named) if remembered.is_samples else settings.prune and bool(settings.raw)
     known = {} if is_replaced else remembered.roots
     if not settings.raw:  # Patterns with no path are for every path.
-        known = {root: each._replace(exclude=sorted({*each.exclude, *settings.exclude})) for root, each in known.items()}
+        known = {
+            root: each._replace(exclude=sorted({*each.exclude, *settings.exclude})) for root, each in known.items()
+        }
     roots = known | {root: Root(sorted(settings.exclude), os.path.isfile(root)) for root in named}
     is_excluded = excluder(settings.exclude)
     return {root: roots[root] for root in sorted(roots) if not is_excluded(root)}

@@ -100,7 +100,8 @@ class Shelf:
 def _conformed(rows: pl.LazyFrame, table: str) -> pl.LazyFrame:
     present = rows.collect_schema()
     return rows.with_columns(
-        (pl.col(name) if name in present else pl.lit(None)).cast(dtype).alias(name) for name, dtype in SCHEMAS[table].items()
+        (pl.col(name) if name in present else pl.lit(None)).cast(dtype).alias(name)
+        for name, dtype in SCHEMAS[table].items()
     ).select(SCHEMAS[table].names())
 
 

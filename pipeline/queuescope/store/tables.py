@@ -17,7 +17,13 @@ SCHEMAS = {
     "documents": pl.Schema({**dispatch.SCHEMAS["documents"], "reader_version": pl.Int64()}),
     # The manifest. A file with no stamp could not be read, and is tried again.
     "files": pl.Schema(
-        {**_PATH, "bytes": pl.Int64(), "modified_at": pl.Datetime("us"), "stamp": pl.String(), "read_at": pl.Datetime("us")}
+        {
+            **_PATH,
+            "bytes": pl.Int64(),
+            "modified_at": pl.Datetime("us"),
+            "stamp": pl.String(),
+            "read_at": pl.Datetime("us"),
+        }
     ),
     # What the last build could not see: files whose rows are kept, and anything with a message for `problems`.
     "absences": pl.Schema({**_PATH, "is_missing": pl.Boolean(), "message": pl.String()}),

@@ -105,7 +105,9 @@ def _updated_parts(
         read_again |= files_to_mend_from(warehouse, damaged, manifest.stamps, present, may_lose=may_lose)
         unlisted = manifest.stamps.keys() - set(shelf.rows("files").collect()["path"])
         shelf.put("files", pl.DataFrame({"path": sorted(unlisted)}, {"path": pl.String}))
-    notes = [f"{warehouse / CURRENT / part.name} was damaged or gone. Its raw files were read again." for part in damaged]
+    notes = [
+        f"{warehouse / CURRENT / part.name} was damaged or gone. Its raw files were read again." for part in damaged
+    ]
     return shelf, take_in(shelf, manifest, listing, read_again, settings, progress), notes
 
 
