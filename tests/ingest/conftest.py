@@ -19,7 +19,9 @@ def rounded(value):
 def read_tables(warehouse):
     with duckdb.connect(warehouse / "warehouse.duckdb", read_only=True) as con:
         names = [name for (name,) in con.execute("show tables").fetchall() if not name.startswith("build")]
-        rows = {name: con.sql(f"select columns(lambda c: c not in {BY_THE_CLOCK}) from {name}").fetchall() for name in names}
+        rows = {
+            name: con.sql(f"select columns(lambda c: c not in {BY_THE_CLOCK}) from {name}").fetchall() for name in names
+        }
     return {name: sorted(tuple(map(rounded, row)) for row in table) for name, table in rows.items()}
 
 

@@ -58,7 +58,9 @@ def build_models(
     wanted = graph.upstream_of([*settings.only, RUN_KEYS]) if settings.only else graph
     run = _Run(con, wanted, stored, recipes, reusable)
     needs = {name: wanted.reads[name] for name in wanted.models}
-    run_in_order(needs, run.work_for, threads=min(threads.jobs(settings.jobs), _MODELS_AT_ONCE), interrupt=run.interrupt)
+    run_in_order(
+        needs, run.work_for, threads=min(threads.jobs(settings.jobs), _MODELS_AT_ONCE), interrupt=run.interrupt
+    )
     if not settings.only:  # Such a warehouse is never built again.
         run.run_slices.record(con)
         write_state(con, others | run.state)
