@@ -38,7 +38,7 @@ pins:
 
 # The oldest DuckDB that can read a warehouse, for the test that says so.
 .venv/oldest-duckdb: | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --target $@ duckdb==1.4.5
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-warn-conflicts --target $@ duckdb==1.4.5
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

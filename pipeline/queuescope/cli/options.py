@@ -32,7 +32,9 @@ day = _option_type(values.day)
 def add_warehouse(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--warehouse", type=path, metavar="DIR", help="the warehouse (default: warehouse)")
     parser.add_argument("--site", type=path, metavar="DIR", help="the site (default: reports/site)")
-    parser.add_argument("--jobs", type=positive_int, metavar="N", help="things to do at once (default: one per core, at most 8)")
+    parser.add_argument(
+        "--jobs", type=positive_int, metavar="N", help="things to do at once (default: one per core, at most 8)"
+    )
     parser.add_argument("--memory", type=size_in_bytes, metavar="SIZE", help="memory to work within, such as 2GB")
 
 
