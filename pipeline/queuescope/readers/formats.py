@@ -14,6 +14,8 @@ from queuescope.readers.catalog import (
 )
 from queuescope.readers.hadoop import documents
 from queuescope.readers.performance import log, workflow
+from queuescope.readers.transactions import graph
+from queuescope.readers.transactions import log as transactions
 
 FORMATS: tuple[Format, ...] = (
     # First, because tables come by the hundred thousand and each test before theirs would be paid for every one.
@@ -21,6 +23,8 @@ FORMATS: tuple[Format, ...] = (
     # Before text, which an old history holds in blocks.
     history.FORMAT,
     log.FORMAT,
+    transactions.FORMAT,
+    graph.FORMAT,
     text.FORMAT,
     # Before JSON, which their nested values look like.
     spreadsheet.FORMAT,

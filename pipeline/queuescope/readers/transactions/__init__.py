@@ -1,0 +1,1 @@
+"""Transactions logs, and the task graphs that lie beside them."""
