@@ -1,4 +1,5 @@
 -- Records that repeat a snapshot which another record gives better. One row per record that `snapshots` leaves out.
+-- incremental: run_id
 with identified as not materialized (
     select
         run_id,
@@ -26,3 +27,8 @@ where identity in (select identity from identified group by identity having coun
 qualify row_number() over (
     partition by run_id, identity order by format != 'history', observed_at, path, member, line desc, record_id
 ) > 1
+union by name
+-- A category's log repeats a part of what the log of the whole manager says.
+select run_id, record_id
+from changed_records
+where run_key in (select run_key from int_run_keys where is_redundant)

@@ -1,13 +1,23 @@
 -- The files that tell of each run, copies included. One row per run and file.
 -- materialized: view
+with contents as (
+    select run_key, path, member, format, 1 as records, 0 as lines, observed_at as first_at, observed_at as last_at
+    from stored_records
+    union all by name
+    select run_key, path, member, format, 0 as records, lines, first_at, last_at
+    from stored_task_logs
+)
+
 select
     run_id,  -- The run.
-    path,
-    member,
-    format,
-    count(*) as snapshots,  -- Records of the run in that file, whether or not another file has them too.
-    min(observed_at) as first_seen_at,  -- Time of the first of them.
-    max(observed_at) as last_seen_at  -- Time of the last.
-from stored_records
+    path,  -- The raw file.
+    member,  -- Name inside a tar or zip archive; NULL for a plain file.
+    format,  -- Format of the raw file, recognised by its content.
+    sum(contents.records)::bigint
+        as snapshots,  -- Records of the run in that file, whether or not another file has them too.
+    sum(lines)::bigint as events,  -- Lines about the run in that file, if it is a transactions log or a task graph.
+    min(contents.first_at) as first_seen_at,  -- Time of the run's first record or line in that file.
+    max(last_at) as last_seen_at  -- Time of the run's last record or line in that file.
+from contents
 inner join int_run_keys using (run_key)
 group by run_id, path, member, format

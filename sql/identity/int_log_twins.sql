@@ -1,0 +1,53 @@
+-- Performance logs in one folder that are one manager's. An application such as Lobster copies the manager's counters
+-- into a log of its own, and each category's into another. The log that began first leads. One row per key of a log.
+-- materialized: view
+with limits as (
+    select 1000 as opening_us
+),
+
+logs as (
+    select *, unnest(folders) as folder from int_keys where is_log
+),
+
+-- The same start, or for a log that does not give its start, a first row at once after it.
+same_starts as (
+    select other.run_key, other.first_at, dated.time_when_started
+    from (select distinct folder, time_when_started from logs where time_when_started is not null) as dated
+    inner join logs as other using (folder)
+    cross join limits
+    where not is_of_category
+        and coalesce(
+            other.time_when_started = dated.time_when_started,
+            epoch_us(other.first_at) - dated.time_when_started between 0 and opening_us - 1
+        )
+),
+
+twins as (
+    select run_key, min(leader) as manager_key
+    from (
+        select run_key, arg_min(run_key, (first_at, run_key)) over (partition by time_when_started) as leader
+        from same_starts
+    )
+    group by run_key
+    having count(distinct leader) = 1
+),
+
+wholes as (
+    select logs.*, coalesce(manager_key, run_key) as manager_key
+    from logs
+    left join twins using (run_key)
+    where not is_of_category
+)
+
+select distinct run_key, manager_key from wholes
+union all by name
+select
+    part.run_key,
+    coalesce(
+        arg_min(wholes.manager_key, (abs(epoch_us(wholes.first_at) - epoch_us(part.first_at)), wholes.run_key)),
+        part.run_key
+    ) as manager_key
+from logs as part
+left join wholes on part.folder = wholes.folder and part.first_at <= wholes.last_at and part.last_at >= wholes.first_at
+where part.is_of_category
+group by part.run_key

@@ -1,0 +1,69 @@
+-- Each pass of a task from the queue through a worker and back, as the log tells it. A pass may lack any part: one
+-- that was never dispatched has only its queued line, or only the result that ended its wait. One row per pass.
+-- incremental: run_id
+-- requires: int_transactions_copies
+with events as (
+    from changed_task_events where not starts_with(event, 'LIBRARY')
+),
+
+shares as (
+    from int_log_shares
+),
+
+numbered as (
+    select
+        *,
+        sum((event = 'WAITING')::int) over by_task as queuings,
+        -- A queued line belongs to the dispatch that follows it.
+        sum((event = 'RUNNING')::int) over by_task + (event = 'WAITING')::int as attempt
+    from once_each(events, shares)
+    window by_task as (partition by run_id, task_id order by position rows unbounded preceding)
+),
+
+passes as (
+    select
+        run_id,
+        task_id,
+        attempt::int as attempt,
+        min(position) as position,
+        min(logged_at) as first_at,
+        any_value(category) as category,
+        any_value(worker) as worker_name,
+        min(logged_at) filter (event = 'WAITING') as queued_at,
+        min(logged_at) filter (event = 'RUNNING') as dispatched_at,
+        min(position) filter (event = 'RUNNING') as dispatch_position,
+        min(logged_at) filter (event = 'WAITING_RETRIEVAL') as reported_at,
+        min(logged_at) filter (result is not null) as retrieved_at,
+        min(logged_at) filter (event = 'DONE') as returned_at,
+        arg_min(result, position) as result,
+        arg_min(exit_code, position) as exit_code,
+        any_value(exceeded) as exceeded,
+        min(cores) filter (event = 'WAITING') as cores_requested,
+        min(memory_mb) filter (event = 'WAITING') as memory_requested_mb,
+        min(disk_mb) filter (event = 'WAITING') as disk_requested_mb,
+        min(gpus) filter (event = 'WAITING') as gpus_requested,
+        min(cores) filter (event = 'RUNNING') as cores_allocated,
+        min(memory_mb) filter (event = 'RUNNING') as memory_allocated_mb,
+        min(disk_mb) filter (event = 'RUNNING') as disk_allocated_mb,
+        min(gpus) filter (event = 'RUNNING') as gpus_allocated,
+        min(cores) filter (event = 'RETRIEVED') as cores_used,
+        min(memory_mb) filter (event = 'RETRIEVED') as memory_used_mb,
+        min(disk_mb) filter (event = 'RETRIEVED') as disk_used_mb,
+        min(cpu_s) as cpu_s,
+        arg_min(send_us, position) as send_us,
+        min(worker_started_at) as worker_started_at,
+        min(worker_finished_at) as worker_finished_at
+    from numbered
+    group by run_id, task_id, queuings, attempt
+)
+
+select
+    passes.*,
+    names.worker_number,
+    lead(first_at) over (partition by passes.run_id, task_id order by position) as next_pass_at
+from passes
+left join int_worker_names as names
+    on passes.run_id = names.run_id
+    and worker_name = names.name
+    and dispatched_at >= names.from_at
+    and dispatched_at < names.until_at

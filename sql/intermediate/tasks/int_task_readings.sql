@@ -1,0 +1,68 @@
+-- The manager's gauges and counters over time, worked out from the transactions log. A gauge is its exact mean from
+-- observed_at to until_at, and a counter its value at observed_at. One row per step of a run, or stretch without change.
+-- incremental: run_id
+-- requires: int_transactions_copies
+with changes as (
+    select run_id, unnest([started_at, last_seen_at]) as observed_at
+    from int_task_logs
+    semi join changed_runs using (run_id)
+    union all by name
+    from int_core_steps semi join changed_runs using (run_id)
+    union all by name
+    from int_gauge_steps
+    union all by name
+    from int_counter_steps
+),
+
+steps as (
+    select run_id, observed_at, coalesce(sum(columns(* exclude (run_id, observed_at))), 0) as '\0'
+    from changes
+    group by run_id, observed_at
+),
+
+levels as (
+    select
+        run_id,
+        observed_at,
+        coalesce(lead(observed_at) over by_time, observed_at) as until_at,
+        -- Rounding takes away what long sums of fractions leave over, so that an empty queue is 0.
+        greatest(round(sum(columns(* exclude (run_id, observed_at))) over by_time, 7), 0) + 0 as '\0'
+    from steps
+    window by_time as (partition by run_id order by observed_at rows unbounded preceding)
+)
+
+select
+    run_id,
+    observed_at,
+    until_at,
+    tasks_waiting,
+    tasks_ready,
+    tasks_on_workers,
+    tasks_running,
+    tasks_with_results,
+    workers_connected,
+    workers_busy,
+    not_below_zero(workers_connected - workers_busy) as workers_idle,
+    cores_total,
+    least(cores_inuse, cores_total) as cores_inuse,
+    cores_useful + cores_failed + cores_lost + cores_unfinished as cores_running,
+    cores_useful,
+    cores_failed,
+    cores_lost,
+    cores_unfinished,
+    cores_staging,
+    cores_retrieval,
+    cores_idle_waiting,
+    not_below_zero(cores_idle - cores_idle_waiting) as cores_idle_empty,
+    memory_total,
+    least(memory_inuse, memory_total) as memory_inuse,
+    disk_total,
+    least(disk_inuse, disk_total) as disk_inuse,
+    gpus_inuse,
+    try_cast(columns([
+        'tasks_submitted', 'tasks_dispatched', 'tasks_done', 'tasks_successful', 'tasks_failed', 'tasks_cancelled',
+        'tasks_exhausted_attempts', 'tasks_recovery', 'attempts_lost', 'workers_joined', 'workers_removed',
+        'workers_released', 'workers_idled_out', 'workers_fast_aborted', 'workers_lost', 'time_workers_execute',
+        'time_workers_execute_good', 'bytes_sent', 'bytes_received'
+    ]) as bigint) as '\0'
+from levels
