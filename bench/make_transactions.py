@@ -215,7 +215,7 @@ class Run:
             return
         self._counts.update(returned=1, tasks_done=1)
         if fate == "cancelled":
-            words = "RETRIEVED CANCELLED  -1  {} {}" if self._style.has_whole_units else "CANCELED"
+            words = f"RETRIEVED CANCELLED  -1  {{}} {{{sending[:-1]}}}" if self._style.has_whole_units else "CANCELED"
             attempt.outcome, attempt.ended_us = fate, self._log(f"TASK {attempt.task_id} {words}")
         else:
             self._retrieve(attempt, fate, sending)
