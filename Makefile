@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: report nightly test lint bench cctools pins
+.PHONY: report nightly test lint bench cctools dictionary pins
 
 # Options go in ARGS: make report ARGS="/data/catalog --anonymize"
 report: .venv/installed
@@ -24,11 +24,16 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/python -m bench $(ARGS)
 
-# The real CCTools programs. Without them, the tests and benchmarks that compare against them are skipped.
-cctools: .cctools/bin/catalog_server
+dictionary: .venv/installed
+	$(BIN)/python -m queuescope.cli.dictionary > docs/dictionary.md
 
-.cctools/bin/catalog_server:
-	micromamba create --yes --quiet --prefix "$(CURDIR)/.cctools" --channel conda-forge ndcctools
+# The real CCTools programs. Without them, the tests and benchmarks that compare against them are skipped.
+cctools: .cctools/bin/geckodriver
+
+# Firefox's driver comes along, since conda-forge has it too.
+.cctools/bin/geckodriver:
+	rm -rf .cctools
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.cctools" --channel conda-forge ndcctools geckodriver
 
 # Move every pin to the newest release that pyproject.toml allows.
 pins:

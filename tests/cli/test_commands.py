@@ -89,7 +89,10 @@ def test_samples_stand_in_only_for_a_first_look(queuescope, monkeypatch):
     said = queuescope("ingest").err
     assert said.startswith("1 run,") and "sample" not in said
     own.unlink()
-    assert "real data" in queuescope("build").error
+    kept = queuescope("build")
+    assert kept.code == 6 and kept.err.startswith("1 run,") and "raw is gone or empty" in kept.err
+    assert "1 file missing" in kept.err and "missing" in queuescope("status").out
+    assert "real data" in queuescope("build", "--prune").error
 
 
 def test_status_shows_coverage_gaps_and_age(queuescope, make_archive):

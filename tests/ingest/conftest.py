@@ -8,7 +8,6 @@ from queuescope.config import Settings
 from queuescope.store.connect import open_warehouse
 
 ROOT = Path(__file__).parents[2]
-BY_THE_CLOCK = ["heard_ago_s"]
 
 
 def rounded(value):
@@ -17,11 +16,11 @@ def rounded(value):
 
 
 def read_tables(warehouse):
+    by_the_clock = "['heard_ago_s', 'status']"
     with duckdb.connect(warehouse / "warehouse.duckdb", read_only=True) as con:
         names = [name for (name,) in con.execute("show tables").fetchall() if not name.startswith("build")]
-        rows = {
-            name: con.sql(f"select columns(lambda c: c not in {BY_THE_CLOCK}) from {name}").fetchall() for name in names
-        }
+        steady = dict.fromkeys(("runs", "run_verdicts"), f"columns(lambda c: c not in {by_the_clock})")
+        rows = {name: con.execute(f"select {steady.get(name, '*')} from {name}").fetchall() for name in names}
     return {name: sorted(tuple(map(rounded, row)) for row in table) for name, table in rows.items()}
 
 

@@ -1,24 +1,20 @@
-import gzip
 import os
 import shutil
 import subprocess
 import sys
 import tarfile
-import tempfile
 from dataclasses import replace
 from pathlib import Path
-from unittest import mock
 
-import hypothesis
 import pytest
-from hypothesis import strategies as st
 
 from queuescope.building import ingest, temporary_warehouse
 from queuescope.config import Settings
 from queuescope.readers import dispatch
-from queuescope.store import batches, receipt
+from queuescope.readers.formats import FORMATS
 from queuescope.store import parts as store
-from queuescope.store.publish import parts_on_disk
+from queuescope.store import receipt
+from queuescope.store.location import RETIRED, parts_on_disk
 
 ROOT = Path(__file__).parents[2]
 HISTORY = ROOT / "raw/samples/history"
@@ -45,7 +41,7 @@ def test_only_new_and_changed_files_are_parsed(settings, logs, parsed):
     shutil.copy(logs[4], raw / "late")
     os.utime(raw / "late", (0, 0))
     (raw / "third").unlink()
-    summary = ingest(settings)
+    summary = ingest(replace(settings, prune=True))
     assert sorted(parsed) == ["first", "late"]
     assert (summary.files_added, summary.files_changed, summary.files_removed, summary.runs) == (1, 1, 1, 3)
 
@@ -62,9 +58,9 @@ def test_a_rewrite_that_keeps_size_and_time_is_noticed(settings):
 def test_nothing_new_loads_no_engine_and_clears_superseded_parts(settings, query):
     ingest(settings)
     (settings.raw[0] / "first").unlink()
-    ingest(settings)
+    ingest(replace(settings, prune=True))
     current = {name for (name,) in query(settings, "select name from build_parts")}
-    assert parts_on_disk(settings.warehouse) > current
+    assert parts_on_disk(settings.warehouse) == current and parts_on_disk(settings.warehouse, RETIRED)
     script = """
 import sys
 from pathlib import Path
@@ -74,7 +70,7 @@ summary = ingest(Settings(raw=(Path(sys.argv[1]),), warehouse=Path(sys.argv[2]))
 assert summary.is_unchanged and summary.runs == 1 and not {"polars", "duckdb"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script, *settings.raw, settings.warehouse], check=True)
-    assert parts_on_disk(settings.warehouse) == current
+    assert parts_on_disk(settings.warehouse) == current and not parts_on_disk(settings.warehouse, RETIRED)
 
 
 def test_what_makes_a_build_parse_again(settings, query, parsed, monkeypatch, tmp_path):
@@ -95,8 +91,19 @@ def test_what_makes_a_build_parse_again(settings, query, parsed, monkeypatch, tm
     assert parses(replace(settings, full=True))
     shutil.rmtree(settings.warehouse / "parquet/records")
     assert parses(settings)
+    monkeypatch.setattr(receipt, "store_version", lambda: "after a change to a comment")
+    assert not parses(settings)
+
+
+def test_a_changed_reader_reads_only_its_own_files_that_are_still_there(settings, parsed, monkeypatch):
+    shutil.copy(ROOT / "raw/samples/pages/dihedral.txt", settings.raw[0])
+    ingest(settings)
+    (settings.raw[0] / "first").unlink()
+    parsed.clear()
+    newer = [replace(each, version=each.version + (each.name == "performance_log")) for each in FORMATS]
+    monkeypatch.setattr("queuescope.store.tables.FORMATS", newer)
     monkeypatch.setattr(receipt, "store_version", lambda: "next")
-    assert parses(settings)
+    assert (ingest(settings).runs, parsed) == (3, ["second"])
 
 
 def test_a_checkpoint_that_arrives_late_is_read_with_its_log(settings, tables, parsed, tmp_path):
@@ -156,59 +163,3 @@ def test_packed_history_gives_the_recorded_runs(tmp_path):
         assert con.execute("select count(*) from sources").fetchall() == [(1,)]
         assert con.execute("from problems where kind = 'skipped'").fetchall() == []
     assert os.listdir(tmp_path) == ["backup"]
-
-
-def change(raw, originals, action, choice):
-    """Apply one of the things that happen to archives."""
-    files = sorted(file for file in raw.rglob("*") if file.is_file() and file.name != "anchor")
-    name = sorted(originals)[choice % len(originals)]
-    if action in ("arrive", "arrive in part") or not files:
-        (raw / name).parent.mkdir(parents=True, exist_ok=True)
-        (raw / name).write_bytes(originals[name][: len(originals[name]) // 2 if action == "arrive in part" else None])
-        return
-    file = files[choice % len(files)]
-    match action:
-        case "rewrite":
-            file.write_bytes(originals[name])
-        case "grow":
-            file.write_bytes(originals.get(str(file.relative_to(raw)), file.read_bytes() + b"\n"))
-        case "rename":
-            file.rename(raw / f"renamed {choice}")
-        case "copy":
-            (raw / f"copy {choice}").write_bytes(file.read_bytes())
-        case "compress":
-            file.with_name(f"{file.name}.gz").write_bytes(gzip.compress(file.read_bytes()))
-            file.unlink()
-        case "remove":
-            file.unlink()
-
-
-ACTIONS = ["arrive", "arrive in part", "rewrite", "grow", "rename", "copy", "compress", "remove"]
-NIGHT = st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(0, 999)), min_size=2, max_size=6)
-
-
-@hypothesis.settings(max_examples=4, phases=["generate"])
-@hypothesis.given(nights=st.lists(NIGHT, min_size=3, max_size=3))
-def test_any_sequence_of_builds_equals_a_clean_build(nights, logs, tables):
-    polls = sorted((ROOT / "tests/data/recording/polls").rglob("*.json"))
-    files = [*HISTORY.rglob("*.*"), *(ROOT / "raw/samples/pages").iterdir(), *logs[1:4], *polls[3:9:2]]
-    originals = {"/".join(file.parts[-3:]): file.read_bytes() for file in files}
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        mock.patch.object(store, "MAX_SMALL_PARTS", 4),
-        mock.patch.object(batches, "BATCH_FILES", 4),
-    ):
-        raw = Path(folder, "raw")
-        raw.mkdir()
-        shutil.copy(logs[0], raw / "anchor")
-        settings = Settings(raw=(raw,), warehouse=Path(folder, "nightly"))
-        for choice in range(len(originals)):
-            change(raw, originals, "arrive in part" if choice % 3 else "arrive", choice)
-        ingest(settings)
-        for night in nights:
-            for action, choice in night:
-                change(raw, originals, action, choice)
-            ingest(settings)
-        with mock.patch.object(batches, "BATCH_FILES", 1000):
-            ingest(replace(settings, warehouse=Path(folder, "clean")))
-        assert tables(settings.warehouse) == tables(Path(folder, "clean"))

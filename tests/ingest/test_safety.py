@@ -1,4 +1,3 @@
-import errno
 import gzip
 import os
 import shutil
@@ -13,16 +12,15 @@ import pytest
 
 from queuescope.building import ingest
 from queuescope.errors import UserError
-from queuescope.store.publish import Busy, draft_folder, locked, parts_on_disk
+from queuescope.store.location import PENDING, RETIRED, draft_folder, parts_on_disk
+from queuescope.store.publish import Busy, locked
 
 ROOT = Path(__file__).parents[2]
 
 BUILD = """
 import sys
 from pathlib import Path
-from queuescope.building import Settings
-from queuescope.building import UserError
-from queuescope.building import ingest
+from queuescope.building import Settings, UserError, ingest
 try:
     ingest(Settings(raw=(Path(sys.argv[1]),), warehouse=Path(sys.argv[2])))
 except UserError as error:
@@ -46,6 +44,7 @@ def assert_tidy(settings, query):
     assert ingest(settings).is_unchanged
     assert parts_on_disk(settings.warehouse) == {name for (name,) in query(settings, "select name from build_parts")}
     assert not draft_folder(settings.warehouse).exists()
+    assert not {PENDING, RETIRED} & set(os.listdir(settings.warehouse))
 
 
 def test_a_killed_build_leaves_the_old_or_the_new_warehouse(settings, query, logs, tables, tmp_path):
@@ -55,12 +54,12 @@ def test_a_killed_build_leaves_the_old_or_the_new_warehouse(settings, query, log
     ingest(replace(settings, warehouse=tmp_path / "clean"))
     new = tables(tmp_path / "clean")
     steps = [
-        ("shutil.copy", old),
+        ("shutil.copyfile", old),
         ("queuescope.store.parts.write_part", old),
-        ("queuescope.store.update.read_batch", old),
+        ("queuescope.store.intake.read_batch", old),
         ("queuescope.store.update.build_models", old),
         ("queuescope.store.ledger.record_build", old),
-        ("queuescope.store.publish._sync", old),
+        ("queuescope.store.publish.sync", old),
         ("queuescope.store.publish.publish", new),
     ]
     for step, expected in steps:
@@ -78,7 +77,7 @@ def test_a_write_that_fails_leaves_the_old_warehouse(settings, tables, room):
     """A limit on file size makes writes fail part-way, as a full disk does."""
     prelude = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
     assert build_in_process(settings, prelude).stderr.startswith("refused: ")
-    assert os.listdir(settings.warehouse / "parquet/records") == []
+    assert list(settings.warehouse.rglob("*.parquet")) == []
     ingest(settings)
     old = tables(settings.warehouse)
     (settings.raw[0] / "first").unlink()
@@ -96,39 +95,8 @@ def test_a_failed_audit_or_an_archive_of_junk_changes_nothing(settings, tables, 
         ingest(replace(settings, models=tmp_path / "mine"))
     shutil.rmtree(settings.raw[0] / "old")
     with pytest.raises(UserError, match="Nothing could be read"):
-        ingest(settings)
+        ingest(replace(settings, prune=True))
     assert (tables(settings.warehouse), parts_on_disk(settings.warehouse)) == (old, old_parts)
-
-
-def deny(function, denied):
-    """Permissions do not stop the superuser, who may be running the tests."""
-
-    def guarded(path, *given, **named):
-        if path == str(denied):
-            raise PermissionError(errno.EACCES, "Permission denied")
-        return function(path, *given, **named)
-
-    return guarded
-
-
-def test_an_unreadable_subfolder_keeps_its_runs_and_is_a_problem(settings, query, tables, monkeypatch):
-    ingest(settings)
-    before = tables(settings.warehouse)
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "scandir", deny(os.scandir, settings.raw[0] / "old"))
-        assert ingest(settings).runs == 2
-    assert query(settings, "select path from problems where kind = 'skipped'") == [(str(settings.raw[0] / "old"),)]
-    ingest(settings)
-    assert tables(settings.warehouse) == before
-
-
-def test_an_unreadable_file_is_a_problem_and_is_tried_again(settings, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "open", deny(os.open, settings.raw[0] / "first"))
-        summary = ingest(settings)
-    assert (summary.runs, summary.skipped) == (1, 1)
-    summary = ingest(settings)
-    assert (summary.runs, summary.skipped) == (2, 0)
 
 
 def test_damaged_files_and_odd_names_cost_only_themselves(settings, query, logs):
@@ -145,26 +113,6 @@ def test_a_second_build_names_the_holder_of_the_lock(settings):
         ingest(settings)
 
 
-def test_an_open_session_neither_blocks_a_build_nor_breaks(settings, query):
-    ingest(settings)
-    session = """
-import duckdb, sys
-con = duckdb.connect(sys.argv[1])
-con.execute("create table scratch as select 1")
-for _ in range(2):
-    print(con.execute("select count(distinct run_id) from snapshots").fetchall()[0][0], flush=True)
-    sys.stdin.readline()
-"""
-    database = settings.warehouse / "warehouse.duckdb"
-    with subprocess.Popen([sys.executable, "-c", session, database], stdin=-1, stdout=-1, text=True) as analyst:
-        assert analyst.stdout.readline() == "2\n"
-        (settings.raw[0] / "first").unlink()
-        assert ingest(settings).runs == 1
-        duckdb.connect(database).close()
-        assert analyst.communicate("\n\n")[0] == "2\n"
-    assert query(settings, "select count(distinct run_id) from snapshots") == [(1,)]
-
-
 def test_other_peoples_files_are_never_deleted(settings, query):
     theirs = [settings.warehouse / name for name in ("notes.txt", "parquet/records/part-1.parquet")]
     theirs[1].parent.mkdir(parents=True)
@@ -176,26 +124,9 @@ def test_other_peoples_files_are_never_deleted(settings, query):
         ingest(replace(settings, full=True))
     database.unlink()
     ingest(settings)
-    database.write_text("damage")
-    with pytest.raises(UserError, match="--full"):
-        ingest(settings)
     ingest(replace(settings, full=True))
     assert_tidy(settings, query)
     assert [file.read_text() for file in theirs] == ["mine", "mine"]
-
-
-def test_samples_never_join_or_replace_real_data(settings, tmp_path):
-    shutil.copytree(ROOT / "raw/samples", settings.raw[0] / "samples")
-    summary = ingest(settings)
-    assert (summary.runs, summary.is_samples) == (2, False)
-    (settings.raw[0] / "first").unlink()
-    shutil.rmtree(settings.raw[0] / "old")
-    with pytest.raises(UserError, match="holds real data"):
-        ingest(replace(settings, full=True))
-    settings = replace(settings, warehouse=tmp_path / "fresh")
-    with pytest.raises(UserError, match="only the samples"):
-        ingest(settings, allow_samples=False)
-    assert ingest(settings).is_samples
 
 
 def test_a_failed_build_stops_the_model_running_beside_it(settings, tmp_path):

@@ -2,7 +2,6 @@ import os
 
 import pytest
 
-from queuescope.errors import UserError
 from queuescope.sources.scan import SAMPLES_MARKER, UNREACHABLE, scan
 
 
@@ -12,8 +11,11 @@ def make(folder, *names):
         (folder / name).write_text("text")
 
 
-def found(folder, *roots, **options):
-    return sorted(os.path.relpath(path, folder) for path in scan(roots or [folder], **options).files)
+def found(folder, *roots, exclude=(), **options):
+    return sorted(
+        os.path.relpath(path, folder)
+        for path in scan(dict.fromkeys(map(str, roots or [folder]), exclude), **options)[0]
+    )
 
 
 def test_links_are_followed_once_and_the_plain_path_wins(tmp_path):
@@ -43,28 +45,29 @@ def test_a_hidden_file_is_read_when_it_is_named(tmp_path):
 
 def test_a_dangling_link_is_listed_as_unreachable(tmp_path):
     (tmp_path / "disk").symlink_to("unmounted")
-    assert scan([tmp_path]).files == {str(tmp_path / "disk"): UNREACHABLE}
+    assert scan({str(tmp_path): []})[0] == {str(tmp_path / "disk"): UNREACHABLE}
 
 
-def test_samples_count_only_while_there_is_nothing_else(tmp_path):
-    make(tmp_path, f"samples/{SAMPLES_MARKER}", "samples/pages/page", ".gitkeep")
-    assert found(tmp_path) == ["samples/pages/page"]
-    assert scan([tmp_path]).is_samples
-    make(tmp_path, "mine/samples/log")
+def test_samples_are_passed_over_unless_they_are_named(tmp_path):
+    make(tmp_path, f"samples/{SAMPLES_MARKER}", "samples/pages/page", "mine/samples/log")
     assert found(tmp_path) == ["mine/samples/log"]
-    assert not scan([tmp_path]).is_samples
-    assert scan([tmp_path / "samples/pages/page"]).is_samples
+    assert found(tmp_path, tmp_path / "samples") == ["samples/pages/page"]
 
 
-def test_a_missing_or_empty_folder_is_an_error(tmp_path):
-    with pytest.raises(UserError, match="No such file or folder"):
-        scan([tmp_path / "missing"])
-    with pytest.raises(UserError, match="No files in"):
-        scan([tmp_path])
-
-
-def test_one_empty_folder_among_several_is_an_error(tmp_path):
-    make(tmp_path, "mounted/log")
-    (tmp_path / "unmounted").mkdir()
-    with pytest.raises(UserError, match=r"No files in .*unmounted"):
-        scan([tmp_path / "mounted", tmp_path / "unmounted"])
+@pytest.mark.parametrize(
+    ("glob", "left_out"),
+    [
+        ("*.png", {"a.png", "old/b.png"}),
+        ("old", {"old/b.png", "old/1/log"}),
+        ("./old/", {"old/b.png", "old/1/log"}),
+        ("old/*.png", {"old/b.png"}),
+        ("old/**/log", {"old/1/log"}),
+        ("[0-9]", {"old/1/log"}),
+        ("bold (2)", {"bold (2)"}),
+        ("*pytest*", set()),
+    ],
+)
+def test_patterns_match_names_from_the_end(tmp_path, glob, left_out):
+    names = {"a.png", "old/b.png", "old/1/log", "bold (2)"}
+    make(tmp_path, *names)
+    assert set(found(tmp_path, exclude=[glob])) == names - left_out

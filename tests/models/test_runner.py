@@ -14,6 +14,7 @@ from queuescope.models import slices
 from queuescope.models.dictionary import as_markdown, read_dictionary
 from queuescope.models.parsing import outline, statements
 from queuescope.models.thresholds import load_thresholds
+from tests.ingest.conftest import read_tables
 
 ROOT = Path(__file__).parents[2]
 LOGS = ROOT / "tests/data/recording/perf"
@@ -24,7 +25,7 @@ def settings(tmp_path):
     for folder in ("raw", "mine/macros", "mine/audits"):
         (tmp_path / folder).mkdir(parents=True)
     shutil.copy(LOGS / "aspen.wqlog", tmp_path / "raw")
-    return Settings(raw=(tmp_path / "raw",), warehouse=tmp_path / "warehouse", models=tmp_path / "mine")
+    return Settings(raw=(tmp_path / "raw",), warehouse=tmp_path / "warehouse", models=tmp_path / "mine", prune=True)
 
 
 def connect(settings):
@@ -34,17 +35,6 @@ def connect(settings):
 def ask(settings, query):
     with connect(settings) as con:
         return con.execute(query).fetchall()
-
-
-def public_rows(settings):
-    with connect(settings) as con:
-        names = [table.name for table in read_dictionary(con) if not table.name.startswith("build")]
-        tables = {name: con.execute(f"from {name}").fetchall() for name in names}
-    # Sums of floats differ in their last digits with the order of the rows.
-    return {
-        name: sorted([f"{value:.8g}" if isinstance(value, float) else repr(value) for value in row] for row in rows)
-        for name, rows in tables.items()
-    }
 
 
 @pytest.mark.parametrize(
@@ -173,7 +163,7 @@ def test_builds_in_steps_and_slices_equal_one_clean_build(settings, tmp_path, mo
         moved = dataclasses.replace(settings, warehouse=settings.warehouse.rename(tmp_path / "moved [1]"))
         ingest(moved)
     ingest(settings)
-    assert public_rows(moved) == public_rows(settings)
+    assert read_tables(moved.warehouse) == read_tables(settings.warehouse)
 
 
 def test_everything_public_is_described(recording):
@@ -184,6 +174,40 @@ def test_everything_public_is_described(recording):
 
 def test_the_dictionary_page_is_current(recording):
     page = (ROOT / "docs/dictionary.md").read_text(encoding="utf-8")
-    assert page == as_markdown(read_dictionary(recording)), (
-        "run: python -m queuescope.models.dictionary > docs/dictionary.md"
+    assert page == as_markdown(read_dictionary(recording)), "run: make dictionary"
+
+
+def test_a_model_that_declares_its_key_keeps_each_run_once_whatever_it_reads(settings):
+    (settings.models / "per_run.sql").write_text("-- incremental: run_id\nselect run_id, uuid() from run_totals")
+    (settings.models / "seen.sql").write_text(
+        "select run_id, (select count(distinct run_id) from snapshots) as runs from changed_runs"
     )
+    ingest(settings)
+    first = ask(settings, "from per_run")
+    shutil.copy(LOGS / "birch.wqlog", settings.raw[0])
+    ingest(settings)
+    second = ask(settings, "from per_run")
+    assert len(second) == 2 and set(first) < set(second)
+    assert ask(settings, "select max(runs) from seen") == [(2,)], "snapshots means the same during a build"
+
+
+def test_a_model_is_skipped_while_what_it_requires_is_empty(settings):
+    (settings.models / "b.sql").write_text(
+        "-- requires: stored_services\nselect count(*) from services having count(*) > 0"
+    )
+    ingest(settings)
+    assert ask(settings, "from b") == []
+    shutil.copytree(ROOT / "raw/samples/history", settings.raw[0] / "history")
+    ingest(settings)
+    assert ask(settings, "from b") == ask(settings, "select count(*) from services")
+    shutil.rmtree(settings.raw[0] / "history")
+    ingest(settings)
+    assert ask(settings, "from b") == []
+
+
+def test_full_reads_a_models_own_files_again(settings, tmp_path):
+    (settings.models / "grants.sql").write_text(f"from read_csv('{tmp_path}/grants.csv')")
+    for amount in (1, 2):
+        (tmp_path / "grants.csv").write_text(f"amount\n{amount}\n")
+        ingest(dataclasses.replace(settings, full=True))
+        assert ask(settings, "from grants") == [(amount,)]

@@ -1,10 +1,5 @@
-"""The data dictionary, generated from the comments that the models leave in the database.
+"""The data dictionary, generated from the comments that the models leave in the database."""
 
-`python -m queuescope.models.dictionary > docs/dictionary.md` writes the manual's page.
-"""
-
-import sys
-from pathlib import Path
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
@@ -34,7 +29,7 @@ _INTRODUCTION = """\
 Every table that `queuescope sql` can query. Times are UTC, MB is 2^20 bytes, and NULL means unknown.
 The tables in the schema `internal` may change in any release.
 
-This page is generated from the comments in `sql/` by `python -m queuescope.models.dictionary > docs/dictionary.md`.
+This page is generated from the comments in `sql/` by `make dictionary`.
 """
 
 
@@ -68,11 +63,3 @@ def as_markdown(tables: list[Table]) -> str:
             meaning = column.description.replace("|", r"\|")
             lines.append(f"| `{column.name}` | {column.type} | {meaning} |")
     return "\n".join(lines) + "\n"
-
-
-if __name__ == "__main__":
-    from queuescope.building import temporary_warehouse
-    from queuescope.config import Settings
-
-    with temporary_warehouse([Path("raw/samples")], Settings()) as warehouse:
-        sys.stdout.buffer.write(as_markdown(read_dictionary(warehouse)).encode())

@@ -1,5 +1,6 @@
 """The patterns of --exclude."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 
@@ -9,9 +10,11 @@ _MEANINGS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 def excluder(globs: Sequence[str]) -> Callable[[str], object]:
     """A test of absolute paths. A pattern matches the end of one, name by name: `*.png`, `old`, `2019/*.log`."""
-    if not globs:
+    if not (globs := list(filter(None, globs))):
         return lambda path: False
-    patterns = (_WILDCARD.sub(_as_regex, glob.removeprefix("./").rstrip("/")) for glob in globs)
+    patterns = [_WILDCARD.sub(_as_regex, os.path.normpath(glob)) for glob in globs]
+    # A path that was pasted means itself, though it holds brackets or starts with "..".
+    patterns += [re.escape(as_path(glob)) for glob in globs for as_path in (os.path.normpath, os.path.abspath)]
     return re.compile(f"(?:^|/)(?:{'|'.join(patterns)})$", re.DOTALL).search
 
 
