@@ -1,6 +1,7 @@
 -- Splitting a run's spans into days loses nothing, adds nothing and makes nothing negative.
+-- incremental: run_id
 with by_span as (
-    select run_id, sum(tasks_done) as tasks, sum(time_workers_execute) as execute_us, sum(bytes_sent) as sent
+    select run_id, sum(tasks_done) as tasks, sum(int_spans.execute_us) as execute_us, sum(bytes_sent) as sent
     from int_spans
     semi join changed_runs using (run_id)
     anti join (select run_id from run_totals where is_foreman) using (run_id)

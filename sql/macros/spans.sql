@@ -11,7 +11,7 @@ create macro timeline_step_s(seen_s, snapshots) as coalesce(
 -- The longest wait for the next snapshot over which a snapshot's gauges still stand. A longer one is a gap.
 create macro longest_silence_s(format, is_full, mean_spacing_s) as case
     -- A log gets a row when something happens, so its silence means that nothing did.
-    when format = 'performance_log' then 7 * 86400
+    when format in ('performance_log', 'transactions_log') then 7 * 86400
     -- History holds every update, and the catalog drops a manager after 30 minutes without one.
     when format = 'history' and is_full then 1800
     -- A lean update often changes nothing, and then leaves no trace. A missing day must still show.
@@ -33,15 +33,20 @@ create macro millionths(amount) as round(amount * 1e6);
 
 -- The gauges that are followed over time.
 create macro span_gauges() as [
-    'workers_connected', 'workers_busy', 'workers_idle',
+    'workers_connected', 'workers_busy', 'workers_idle', 'workers_able',
     'tasks_waiting', 'tasks_on_workers', 'tasks_running', 'tasks_with_results',
     'cores_total', 'cores_inuse', 'gpus_total', 'gpus_inuse', 'memory_total', 'memory_inuse',
     'disk_total', 'disk_inuse', 'inuse_cache', 'capacity_tasks', 'capacity_weighted', 'capacity_instantaneous'
 ];
 
--- The counters that are followed over time, besides tasks_done. A lean record lacks them.
+-- Those of them that a transactions log does not tell.
+create macro manager_gauges() as [
+    'workers_able', 'gpus_total', 'inuse_cache', 'capacity_tasks', 'capacity_weighted', 'capacity_instantaneous'
+];
+
+-- The manager's counters that are followed over time.
 create macro span_counters() as [
-    'tasks_submitted', 'tasks_dispatched', 'tasks_failed', 'tasks_unsuccessful', 'tasks_cancelled',
+    'tasks_submitted', 'tasks_dispatched', 'tasks_done', 'tasks_failed', 'tasks_successful', 'tasks_cancelled',
     'tasks_exhausted_attempts', 'tasks_recovery',
     'workers_joined', 'workers_removed', 'workers_lost', 'workers_released', 'workers_idled_out', 'workers_fast_aborted',
     'time_polling', 'time_send', 'time_receive', 'time_status_msgs', 'time_internal', 'time_application',
@@ -49,6 +54,19 @@ create macro span_counters() as [
     'bytes_sent', 'bytes_received'
 ];
 
+-- What those counters mean once libraries, cancellations, retries and idle workers are told from failures and losses.
+create macro outcome_counters() as ['tasks_returned', 'tasks_succeeded', 'tasks_unsuccessful', 'workers_departed'];
+
+-- Every column of `int_spans` that is an increase.
+create macro span_increases() as span_counters() || outcome_counters() || ['execute_us', 'good_us'];
+
 -- A ratio within a step of a timeline. Nobody knows how things went during a gap.
 create macro step_ratio(numerator, denominator, is_gap) as
 case when not is_gap then quotient(numerator, denominator) end;
+
+-- A gauge's integral with a correction, if there is one. Rounding lets equal amounts cancel exactly.
+create macro corrected(integral, more) as not_below_zero(round(integral + coalesce(more, 0), 6));
+
+-- A span's highest reading, or its corrected mean if that is higher, as a whole number.
+create macro peak_of(peak, integral, more, span_s) as
+ceil(not_below_zero(greatest(peak, quotient(integral + more, span_s))) - 0.01)::float + 0;

@@ -111,7 +111,7 @@ def test_absurd_clocks_and_counters_do_not_stop_the_build(build, tmp_path):
     )
     query = "select count(*), sum(u.tasks_done) from usage_daily u join runs using (run_id) where port = ?"
     assert rows(con, query, 9000) == [(1, 6)]
-    assert rows(con, query, 2) == [(1, 9)]
+    assert rows(con, query, 2) == [(1, 69)]
     for table in TABLES:
         con.execute(f"from {table}").fetchall()
 

@@ -1,5 +1,6 @@
 -- What each run held and did in each hour in which it was heard. Gauges are integrals, in gauge-µs, up to the
 -- last snapshot and not across gaps. One row per run and hour.
+-- incremental: run_id
 with pieces as (
     select
         *,
@@ -17,11 +18,7 @@ shares as (
     select
         *,
         case when kind = 'seen' then coalesce(fraction_at(hour, begins_at, ends_at), 0) end as from_fraction,
-        coalesce(fraction_at(hour + interval 1 hour, begins_at, ends_at), 1) as to_fraction,
-        -- workers_lost leaves out time-outs, and the other count leaves out stray connections.
-        greatest(
-            workers_lost, workers_removed - workers_released - workers_idled_out - coalesce(workers_fast_aborted, 0)
-        ) as workers_departed
+        coalesce(fraction_at(hour + interval 1 hour, begins_at, ends_at), 1) as to_fraction
     from pieces
 )
 

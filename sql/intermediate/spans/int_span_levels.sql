@@ -1,0 +1,53 @@
+-- The manager's counters where each span begins, and where the run does, at 0. A level that is not known is NULL.
+-- One row per run and such time.
+-- materialized: view
+with starts as (
+    select run_id, make_timestamp(begins_us) as observed_at from int_span_gauges semi join changed_runs using (run_id)
+),
+
+readings as (
+    select
+        run_id,
+        epoch_us(observed_at) as at_us,
+        max(columns(span_counters())),
+        max(tasks_unfinished) as tasks_unfinished,
+        max(tasks_counted_on_workers) as tasks_on_workers,
+        max(columns(['tasks_with_results', 'workers_connected', 'workers_busy', 'cores_inuse']))
+    from int_readings
+    semi join starts using (run_id, observed_at)
+    group by run_id, observed_at
+),
+
+with_starts as (
+    select * from readings
+    union all by name
+    select run_id, start_us as at_us from int_run_bounds semi join changed_runs using (run_id)
+)
+
+select
+    run_id,
+    at_us,
+    system,
+    log_snapshots > 0 as has_log,
+    case
+        when at_us = start_us then 0
+        -- A catalog whose clock is ahead seems to hear old news after the log has ended.
+        when at_us > epoch_us(log_ends_at) and tasks_done < log_tasks_done then null
+        else columns(span_counters())
+    end as "\0",
+    tasks_unfinished,
+    tasks_on_workers,
+    tasks_with_results,
+    workers_connected,
+    workers_busy,
+    cores_inuse,
+    case
+        when at_us = start_us then 0
+        when started_at is null or (has_log and time_polling is null) then longest_run_s()
+        -- A log may open late.
+        else greatest(
+            at_us - start_us, list_sum([time_polling, time_send, time_receive, time_status_msgs, time_application])
+        ) / 1e6
+    end as age_s
+from with_starts
+inner join int_run_bounds using (run_id)
