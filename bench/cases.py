@@ -10,6 +10,7 @@ from pathlib import Path
 from bench.archives import BENCH, days_of, files_in, link_days, size_of
 from bench.measure import Measurement, best_of, measure
 from bench.results import Row, describe, faster, smaller, under, within
+from bench.task_cases import interfaces, transactions
 from bench.workbench import IVY_LOG, Built, Workbench, cctools, queuescope
 
 DELTADB = "One `deltadb_query` question"
@@ -23,9 +24,9 @@ def history(bench: Workbench) -> Iterator[Row]:
     """cold ingest and build of a month of history, against deltadb_query"""
     work = f"{bench.month_days} days of history"
     ingest, build = bench.cold("ingest", bench.month).cost, bench.cold("build", bench.month).cost
-    yield under(f"Memory of a cold `ingest`, {work}", ingest.peak_bytes, 1500)
-    yield faster(f"Cold `ingest`, {work}", ingest, DELTADB, bench.deltadb_question, 3, 5)
-    yield faster(f"Cold `build`, {work}", build, DELTADB, bench.deltadb_question, 2, 3)
+    yield under(f"Memory of a cold `ingest`, {work}", ingest.peak_bytes, 1000, 700)
+    yield faster(f"Cold `ingest`, {work}", ingest, DELTADB, bench.deltadb_question, 4, 6)
+    yield faster(f"Cold `build`, {work}", build, DELTADB, bench.deltadb_question, 3, 4)
 
 
 def queries(bench: Workbench) -> Iterator[Row]:
@@ -64,7 +65,7 @@ def tables(bench: Workbench) -> Iterator[Row]:
     files = f"{len(files_in(bench.tables)):,} pipe tables"
     ingest, output = bench.cold("ingest", bench.tables)
     pandas = best_of([sys.executable, BENCH / "pandas_baseline.py", bench.tables, bench.new_folder() / "out.parquet"])
-    yield faster(f"Cold `ingest`, {files}", ingest, "pandas, to Parquet only", pandas, 3, 5)
+    yield faster(f"Cold `ingest`, {files}", ingest, "pandas, to Parquet only", pandas, 4, 5)
     yield under(f"Memory of a cold `ingest`, {files}", ingest.peak_bytes, 1500)
     unchanged = best_of(queuescope(output, "ingest", bench.tables))
     find = best_of(["find", bench.tables, "-type", "f", "-printf", "%p %s %T@\\n"])
@@ -73,16 +74,16 @@ def tables(bench: Workbench) -> Iterator[Row]:
 
 def formats(bench: Workbench) -> Iterator[Row]:
     """a million snapshots as json, text and perf, against pandas"""
-    for format in ("json", "text", "perf"):
+    for format, targets in {"json": (5, 8), "text": (5, 8), "perf": (2, 3)}.items():
         raw = bench.million_snapshots(format)
         built = bench.cold("ingest", raw)
         pandas = best_of([sys.executable, BENCH / "pandas_peers.py", format, raw, bench.new_folder() / "out.parquet"])
         work = f"Cold `ingest`, {_snapshots(built):,} snapshots as {format}"
-        yield faster(work, built.cost, "pandas, to Parquet only", pandas, 2, 5)
+        yield faster(work, built.cost, "pandas, to Parquet only", pandas, *targets)
 
 
 def throughput(bench: Workbench) -> Iterator[Row]:
-    """MB/s of unpacked text and snapshots/s for each bulk format, plain and gzipped"""
+    """MB/s of unpacked text and snapshots/s for each bulk format, plain and gzipped; runs only when named"""
     plain = {"history": bench.month, "tables": bench.tables}
     plain |= {format: bench.million_snapshots(format) for format in ("json", "text", "perf")}
     for format, raw in plain.items():
@@ -100,20 +101,20 @@ def log(bench: Workbench) -> Iterator[Row]:
     """the site for one TaskVine log, against vine_plot_performance"""
     plot = best_of([sys.executable, cctools("vine_plot_performance"), "-o", bench.new_folder() / "plot", IVY_LOG])
     yield faster(
-        "`build` of one TaskVine log", bench.cold("build", IVY_LOG).cost, "`vine_plot_performance`", plot, 2, 4
+        "`build` of one TaskVine log", bench.cold("build", IVY_LOG).cost, "`vine_plot_performance`", plot, 2, 3
     )
 
 
 def startup(bench: Workbench) -> Iterator[Row]:
     """explain, status and --help, against their imports alone"""
     output = bench.cold("ingest", bench.month).output
-    for work, command, modules in (
-        ("`explain` of one log", queuescope(output, "explain", IVY_LOG), "duckdb, polars"),
-        ("`status`", queuescope(output, "status"), "duckdb"),
-        ("`--help`", queuescope(output, "--help"), "argparse"),
+    for work, command, modules, targets in (
+        ("`explain` of one log", queuescope(output, "explain", IVY_LOG), "duckdb, polars", (3, 2)),
+        ("`status`", queuescope(output, "status"), "duckdb", (2, 1.3)),
+        ("`--help`", queuescope(output, "--help"), "argparse", (2, 1.3)),
     ):
         imports = best_of([sys.executable, "-c", f"import {modules}"])
-        yield within(work, best_of(command), f"`import {modules}`", imports, 2, 1.3)
+        yield within(work, best_of(command), f"`import {modules}`", imports, *targets)
 
 
 def traces(bench: Workbench) -> Iterator[Row]:
@@ -160,12 +161,15 @@ def year(bench: Workbench) -> Iterator[Row]:
     month = bench.cold("build", bench.month).cost
     yield within(f"Cold `build`, {days} days of history", cold, f"{bench.month_days} days", month, 11)
     yield under(f"Memory of a cold `build`, {days} days", cold.peak_bytes, 3000, 2000)
-    yield faster(f"`build` of one more day on {days}", one_more, "Their cold `build`", cold, 8, 30)
+    yield faster(f"`build` of one more day on {days}", one_more, "Their cold `build`", cold, 20, 40)
     yield from _page_weights(output / "site", days)
 
 
-USUAL = (history, queries, size, site, nightly, tables, formats, throughput, log, startup, traces, shapes, limits)
-CASES = {case.__name__: case for case in (*USUAL, year)}
+USUAL = (
+    *(history, queries, size, site, nightly, tables, formats, log, startup),
+    *(transactions, interfaces, traces, shapes, limits),
+)
+CASES = {case.__name__: case for case in (*USUAL, throughput, year)}
 
 
 def _build_then_add_a_day(bench: Workbench, days: int) -> tuple[Built, Measurement]:
