@@ -60,13 +60,15 @@ class Pool:
         self.numbers = itertools.count()
 
     def tend(self):
-        for host, (process, dies_at) in list(self.alive.items()):
+        for host, (_, dies_at) in list(self.alive.items()):
             if time.time() > dies_at:
                 self._kill(host)
                 self.due[host] = time.time() + 1
         for host in [host for host, due_at in self.due.items() if time.time() >= due_at]:
             del self.due[host]
-            life_s = self.plan.get("worker_life_s", 1e9) * (self.chance.uniform(0.3, 1.7) if "evict" in self.plan else 1)
+            life_s = self.plan.get("worker_life_s", 1e9) * (
+                self.chance.uniform(0.3, 1.7) if "evict" in self.plan else 1
+            )
             self.alive[host] = self._start(host), time.time() + life_s
 
     def close(self):
