@@ -80,7 +80,7 @@ def _silent(label: str, done: int, total: int) -> None:
 def reading(paths: Iterable[Path], settings: Settings) -> Iterator[Settings]:
     """The settings of a warehouse of just these files, which is gone afterwards."""
     with tempfile.TemporaryDirectory(prefix="queuescope-") as folder:
-        settings = replace(settings, raw=tuple(paths), warehouse=Path(folder), scheduler=None)
+        settings = replace(settings, raw=tuple(paths), warehouse=Path(folder), scheduler=None, is_throwaway=True)
         ingest(settings)
         yield settings
 

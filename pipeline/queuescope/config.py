@@ -24,7 +24,8 @@ class Settings:
     site: Path = Path("reports/site")
     models: Path | None = None  # A folder of the user's own SQL models.
     thresholds: dict[str, Any] = field(default_factory=dict)  # Overrides of thresholds.toml, nested in the same way.
-    only: tuple[str, ...] = ()  # For a throwaway warehouse: just these tables and their upstream, with no comments.
+    is_throwaway: bool = False  # Whether the warehouse is deleted after this one use.
+    only: tuple[str, ...] = ()  # For a throwaway warehouse: just these tables and their upstream.
     # For a throwaway warehouse: where traces are replayed, as nodes (None for the trace's own), memory and vcores.
     clusters: tuple[tuple[int | None, int, int], ...] = ()
     policy: str = "fifo"

@@ -61,7 +61,7 @@ def build_models(
     run_in_order(
         needs, run.work_for, threads=min(threads.jobs(settings.jobs), _MODELS_AT_ONCE), interrupt=run.interrupt
     )
-    if not settings.only:  # Such a warehouse is never built again.
+    if not settings.is_throwaway:
         run.run_slices.record(con)
         write_state(con, others | run.state)
     con.execute("detach scratch")

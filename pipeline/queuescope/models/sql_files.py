@@ -10,7 +10,7 @@ import duckdb
 
 from queuescope import threads
 from queuescope.cache import cached_file
-from queuescope.digests import digest
+from queuescope.digests import digest, source_files
 from queuescope.errors import UserError
 from queuescope.models import parsing
 from queuescope.models.model import Kind, Model
@@ -27,17 +27,13 @@ Statement = tuple[str, Outline]
 
 
 def read_folder(folder: Path, *, is_ours: bool) -> list[Model]:
-    steps = {path: path.relative_to(folder).parts for path in sorted(folder.rglob("*.[sS][qQ][lL]"))}
-    paths = [
-        path
-        for path, names in steps.items()
-        if names[0] not in _QUERY_FOLDERS and not any(name.startswith(".") for name in names) and not path.is_dir()
-    ]
-    parsed = parse_all([_text_of(path) for path in paths], use_cache=is_ours)
+    top_folders = {name: name.partition("/")[0] for name in source_files(folder, (".sql",))}
+    files = [(folder / name, top) for name, top in top_folders.items() if top not in _QUERY_FOLDERS]
+    parsed = parse_all([_text_of(path) for path, _ in files], use_cache=is_ours)
     return [
         model
-        for path, statements in zip(paths, parsed, strict=True)
-        for model in _models_in(path, steps[path][0], statements, is_ours)
+        for (path, top_folder), statements in zip(files, parsed, strict=True)
+        for model in _models_in(path, top_folder, statements, is_ours)
     ]
 
 

@@ -73,12 +73,12 @@ def sweep(warehouse: Path, folders: Iterable[str] = (PENDING, RETIRED)) -> None:
                 emptied.rmdir()
 
 
-def publish(warehouse: Path, parts: list[str], started_from: list[int] | None) -> list[Path]:
+def publish(warehouse: Path, parts: list[str], started_from: list[int] | None, *, durable: bool = True) -> list[Path]:
     """Replace the database with the draft. Returns the files that hold what a session wrote in the meantime."""
     database, draft = warehouse / DATABASE, draft_folder(warehouse) / DATABASE
     new_parts = [warehouse / CURRENT / name for name in parts_on_disk(warehouse, PENDING).intersection(parts)]
     arrange(warehouse, parts)
-    for path in {draft, *new_parts, *(part.parent for part in new_parts)}:
+    for path in {draft, *new_parts, *(part.parent for part in new_parts)} if durable else ():
         sync(path)
     until = _now("until-%Y%m%dT%H%M%SZ")
     set_aside: list[Path] = []
@@ -88,7 +88,8 @@ def publish(warehouse: Path, parts: list[str], started_from: list[int] | None) -
     with contextlib.suppress(FileNotFoundError):
         (warehouse / f"{DATABASE}.wal").rename(warehouse / f"{DATABASE}.wal-{until}")
     draft.replace(database)
-    sync(warehouse)
+    if durable:
+        sync(warehouse)
     sweep(warehouse, [PENDING])
     return set_aside
 

@@ -73,9 +73,9 @@ def update(
             con.execute("checkpoint")  # Closing would do it too, but would keep quiet about a full disk.
         progress("Building tables", 1, 1)
 
-    for copy in publish.publish(warehouse, names, last.database):
+    for copy in publish.publish(warehouse, names, last.database, durable=not settings.is_throwaway):
         notes.append(f"The database was changed during the build. Those changes are in {copy}.")
-    if listing:
+    if listing and not settings.is_throwaway:
         found = replace(listing, roots=remembered.roots, vanished=summary.vanished)
         fingerprint = "" if intake.must_retry else receipt.fingerprint(found, settings)
         with contextlib.suppress(OSError):  # The build stands without its shortcut.
