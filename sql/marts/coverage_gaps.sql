@@ -1,8 +1,15 @@
--- Stretches of whole hours, inside the archive, in which nothing at all was heard. One row per gap.
+-- Stretches of whole hours in which the catalog's records tell of nothing at all. A log fills no gap, and logs alone have
+-- none. One row per gap.
+with hours as (
+    select hour from int_covered_hours
+    union all by name
+    select ends_at as hour from int_catalog_extent
+)
+
 select
     hour + interval 1 hour as gap_start_at,  -- Start of the first hour that is missing.
-    lead(hour) over (order by hour) as gap_end_at,  -- Start of the next hour that is covered.
+    lead(hour) over (order by hour) as gap_end_at,  -- End of the last hour that is missing.
     date_diff('hour', gap_start_at, gap_end_at) as gap_hours  -- Hours missing.
-from int_covered_hours
+from hours
 qualify gap_hours > 0
 order by gap_start_at

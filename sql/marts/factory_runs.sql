@@ -16,7 +16,7 @@ select
     factory_id,
     run_id,
     min(served.observed_at) as first_seen_at,  -- When the factory first listed the run.
-    max(served.observed_at) as last_seen_at  -- When it last did.
+    max(served.observed_at) as last_seen_at  -- When the factory last listed the run.
 from served
 asof inner join run_totals
     on served.name = run_totals.host

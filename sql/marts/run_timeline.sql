@@ -11,7 +11,7 @@ with steps as (
         not bool_or(is_full) as is_lean,
         sum(columns(span_gauges() || ['libraries']))
         / nullif(sum(if(columns(span_gauges() || ['libraries']) is null, 0, span_s)), 0),
-        try_cast(max(if(is_gap, null, columns('^peak_'))) as bigint),
+        try_cast(max(case when kind != 'gap' then columns('^peak_') end) as bigint) as "\0",
         try_cast(sum(columns(span_increases())) as bigint)
     from int_spans
     group by run_id, is_before, is_gap, step, gaps_so_far

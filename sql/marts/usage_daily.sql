@@ -42,12 +42,7 @@ pieces as (
 ),
 
 days as (
-    select
-        *,
-        unnest(generate_series(
-            date_trunc('day', begins_at), greatest(begins_at, ends_at - interval 1 microsecond), interval 1 day
-        )) as midnight
-    from pieces
+    select *, unnest(periods_reached('day', begins_at, ends_at)) as midnight from pieces
 ),
 
 shares as (

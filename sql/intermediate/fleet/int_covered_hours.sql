@@ -1,4 +1,4 @@
--- The hours of which the archive knows anything, from a manager or from any other service. One row per hour.
-select hour from int_run_hours
+-- The hours of which the catalog's records tell, from a manager or from any other service. One row per hour.
+select hour from int_run_hours where is_in_catalog
 union
-select date_trunc('hour', observed_at) from stored_services where observed_at is not null
+select hour from int_service_hours

@@ -63,7 +63,7 @@ events as (
         bounds.started_at,
         bounds.last_seen_at,
         has_dispatched,
-        coalesce(logs.first_dispatch_at, counted.first_dispatch_at) as first_dispatch_at,
+        not_before(coalesce(logs.first_dispatch_at, counted.first_dispatch_at), bounds.started_at) as first_dispatch_at,
         case
             when logs.has_ended or counted.last_result_at <= logs.last_seen_at + interval 1 second then logs.last_result_at
             else coalesce(counted.last_result_at, logs.last_result_at)

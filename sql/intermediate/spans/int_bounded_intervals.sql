@@ -1,7 +1,22 @@
 -- Intervals with two bounds on the tasks that were on workers, in task-µs. A log gets its row just after a result,
 -- before a waiting task has filled the slot, so its gauges alone fall short. One row per reading, in the same order.
 -- materialized: view
-with edges as (
+with caught_up as (
+    -- Old Work Queue learns what a task holds only from its worker's next report. While the same tasks stay, the later
+    -- row is the true one.
+    select * replace (
+        if(has_same_tasks, greatest(tasks_running, next_tasks_running), tasks_running) as tasks_running,
+        if(has_same_tasks, at_most(greatest(cores_inuse, next_cores_inuse), cores_total), cores_inuse) as cores_inuse,
+        if(has_same_tasks, at_most(greatest(memory_inuse, next_memory_inuse), memory_total), memory_inuse) as memory_inuse,
+        if(has_same_tasks, at_most(greatest(disk_inuse, next_disk_inuse), disk_total), disk_inuse) as disk_inuse
+    )
+    from (
+        select *, is_sampled_on_events and not is_gap and returned = 0 and next_placed = placed as has_same_tasks
+        from int_intervals
+    )
+),
+
+edges as (
     select
         *,
         tasks_waiting > 0 and (follows_a_result or tasks_with_results > 0) and dispatched > 0
@@ -15,7 +30,7 @@ with edges as (
         ) as after_row,
         next_placed + (returned = 1 and coalesce(tasks_with_results, 0) = 0)::int as before_next_row,
         executed_us / greatest(1, returned + next_with_results) as task_us
-    from int_intervals
+    from caught_up
 ),
 
 -- From empty workers: the tasks now on them began with those that have come back, or in their place.

@@ -15,6 +15,6 @@ select
     coalesce(libraries, 0) as libraries,
     done_so_far,
     -- Readings of one instant share their level, so its rise belongs to the last of them.
-    columns(span_counters() || outcome_counters()) * (ends_us > begins_us)::int
+    not_below_zero(columns(span_counters() || outcome_counters())) * (ends_us > begins_us)::int as "\0"
 from spans
 left join int_span_counters on spans.run_id = int_span_counters.run_id and begins_us = at_us

@@ -27,7 +27,7 @@ neighbours as (
         *,
         case when lead(run_id) over () = run_id then lead(at_us) over () end as next_us,
         lead(is_full) over () != is_full or lead(is_from_tasks) over () != is_from_tasks as changes_form,
-        lead(placed) over () as next_placed,
+        lead(columns(['placed', 'tasks_running', 'cores_inuse', 'memory_inuse', 'disk_inuse'])) over () as "next_\0",
         coalesce(lead(tasks_with_results) over (), 0) as next_with_results,
         lead(tasks_done) over () - tasks_done as returned,
         lead(tasks_dispatched) over () - tasks_dispatched as dispatched,

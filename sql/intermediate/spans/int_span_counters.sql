@@ -35,7 +35,8 @@ select
     tasks_done as done_so_far,
     case
         when lead(run_id) over in_order = run_id
-            then lead(columns(span_counters() || outcome_counters())) over in_order - columns(span_counters() || outcome_counters())
+            then lead(columns(span_counters() || outcome_counters())) over in_order
+            - columns(span_counters() || outcome_counters())
     end as "\0"
 from filled
 window in_order as (order by run_id, at_us)
