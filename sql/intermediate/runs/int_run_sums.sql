@@ -3,7 +3,6 @@
 with spans as (
     select
         *,
-        time_send::double + time_receive + time_status_msgs + coalesce(time_internal, 0) as busy_us,
         -- Start-up is credited to the application when it first waits, which may be long after a log opened.
         if(done_so_far = 0 and time_application / 1e6 > span_s + 1, 0, time_application) as application_us,
         kind = 'seen' and (

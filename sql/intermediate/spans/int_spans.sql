@@ -48,6 +48,7 @@ select
     done_so_far,
     spans.libraries as libraries_at_start,
     columns(span_counters()),
+    time_send::double + time_receive + time_status_msgs + coalesce(time_internal, 0) as busy_us,
     coalesce(task_log_returned, tasks_returned) as tasks_returned,
     coalesce(task_log_succeeded, tasks_succeeded) as tasks_succeeded,
     coalesce(task_log_unsuccessful, tasks_unsuccessful) as tasks_unsuccessful,
