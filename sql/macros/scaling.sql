@@ -6,3 +6,6 @@ create macro predicted_duration(tasks, task_s, manager_s, tail_s, concurrency) a
     + (tasks - 1) * greatest(manager_s, if(concurrency < tasks, (task_s + manager_s) / concurrency, 0)),
     tail_s
 );
+
+-- Whether a change shortens a run by enough to be worth making: a tenth.
+create macro is_gain(before_s, after_s) as after_s <= 0.9 * before_s;

@@ -1,4 +1,5 @@
 -- The three traces that ask for most memory, with their replays.
+-- requires: traces
 -- public: policy
 select * exclude (replay_error), replay_error as message, (select count(*) from traces) as in_all
 from (from traces order by memory_mb_s desc nulls last, trace_id limit 3)

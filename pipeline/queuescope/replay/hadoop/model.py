@@ -22,5 +22,5 @@ def placements(clusters: pl.DataFrame, jobs: pl.DataFrame, tasks: pl.DataFrame) 
             result = replay(*trace, cluster, given["policy"])
         except CannotReplay as error:
             result = pl.DataFrame([(str(error), error.line)], _REFUSAL, orient="row")
-        made.append(row.select(*_FILE, "nodes").join(result, how="cross"))
+        made.append(row.select("part", *_FILE, "nodes").join(result, how="cross"))
     return pl.concat(made, how="diagonal")
