@@ -1,8 +1,9 @@
--- Is my run progressing, stuck or over?
+-- Is my run progressing, stuck or over? The state and the status go by your clock.
 select
     run_id,
     project,
     state,
+    status,
     last_seen_at,
     last_result_at,
     tasks_done,

@@ -1,6 +1,7 @@
--- How many tasks really succeeded, and when did failures begin? CCTools counts a non-zero exit code as a success.
+-- How many tasks really succeeded, and when did failures begin?
+-- Without a transactions log, a non-zero exit code counts as a success.
 with first_failures as (
-    select run_id, min(observed_at) as first_failure_seen_at from snapshots where tasks_failed > 0 group by run_id
+    select run_id, min(step_end_at) as first_failure_seen_at from run_timeline where tasks_unsuccessful > 0 group by run_id
 )
 
 select run_id, project, tasks_done, tasks_succeeded, tasks_unsuccessful, first_failure_seen_at

@@ -1,7 +1,7 @@
--- `usage_daily` summed over the whole archive. One row per project.
+-- Runs, tasks, hours and bytes over the whole archive, foremen left out. One row per project.
 -- materialized: view
 select
     label as project,  -- The project; NULL for runs that name none.
-    * exclude (label, label_system)
+    * exclude (label, label_system, label_year)
 from usage_by('project')
 order by core_hours_allocated desc nulls last, project

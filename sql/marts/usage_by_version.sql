@@ -1,8 +1,8 @@
--- `usage_daily` summed over the whole archive. One row per system and version of CCTools.
+-- Runs, tasks, hours and bytes over the whole archive, foremen left out. One row per system and version of CCTools.
 -- materialized: view
 select
     label_system as system,  -- work_queue or taskvine.
     label as version,  -- Version of the managers; NULL for performance logs, which name none.
-    * exclude (label, label_system)
+    * exclude (label, label_system, label_year)
 from usage_by('version')
 order by core_hours_allocated desc nulls last, system, version

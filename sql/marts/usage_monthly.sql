@@ -1,17 +1,17 @@
--- `usage_daily` summed, with the fleet's busiest hour. One row per month.
--- materialized: view
-with peaks as (
-    select date_trunc('month', hour)::date as month, max(cores_inuse) as cores, max(tasks_running) as tasks
-    from fleet_hourly
-    where managers > 0
-    group by month
+-- Runs, tasks, hours and bytes, foremen left out, with the busiest hour. One row per month from the first with a run
+-- to the last; a month between them with no run has 0 runs and no other figures.
+with months as (
+    select unnest(generate_series(date_trunc('month', min(day)), max(day), interval 1 month))::date::text as label
+    from usage_daily
 )
 
 select
-    month,  -- First day of the month, UTC.
-    totals.* exclude (month, label, label_system),
-    cores as peak_cores_inuse,  -- Highest hourly mean of cores allocated.
-    tasks as peak_tasks_running  -- Highest hourly mean of tasks running.
-from (select label::date as month, * from usage_by('month')) as totals
-left join peaks using (month)
+    label::date as month,  -- First day of the month, UTC.
+    totals.* exclude (label, label_system, label_year) replace (coalesce(runs, 0) as runs),
+    peak_cores_inuse,
+    peak_tasks_running,
+    coalesce(days_with_records, 0) as days_with_records
+from months
+left join usage_by('month') as totals using (label)
+left join seen_by('month') using (label)
 order by month
