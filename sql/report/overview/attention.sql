@@ -1,8 +1,7 @@
--- The ten runs with a warning or worse that lost most hours, and the same among those still running.
-select run_id, project, owner, state, worst_severity, verdict, hours_lost, last_seen_at
+-- The ten runs of the last week with a warning or worse that lost most hours.
+-- requires: findings
+select run_id, label, owner, worst_severity, verdict, hours_lost, last_seen_at, count(*) over () as in_all
 from runs
-where worst_severity in ('critical', 'warning')
-qualify row_number() over (
-    partition by state = 'running' order by hours_lost desc nulls last, severity_rank desc, run_id
-) <= 10
+where severity_rank >= 2 and last_seen_at > archive_end_at - interval 7 days
 order by hours_lost desc nulls last, severity_rank desc, run_id
+limit 10

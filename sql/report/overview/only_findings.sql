@@ -1,5 +1,6 @@
--- That run's findings, worst first.
-select rule, severity, title, evidence, advice, hours_lost
+-- The findings of the archive's only run.
+-- requires: findings
+select rule, severity, title, evidence, saving, advice, hours_lost
 from findings
-where (select count(*) from runs) = 1
+where (select count(*) from run_totals) = 1
 order by rank

@@ -1,4 +1,5 @@
 -- How often each rule fired, and what that cost.
+-- requires: findings
 select
     rule,
     count(*) as runs,
@@ -6,6 +7,6 @@ select
     count(distinct owner) as owners,
     sum(findings.hours_lost) as hours_lost
 from findings
-inner join (select run_id, owner from runs) using (run_id)
+inner join (select run_id, owner from run_totals) using (run_id)
 group by rule
 order by hours_lost desc nulls last, runs desc, rule

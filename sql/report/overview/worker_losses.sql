@@ -1,5 +1,6 @@
 -- The latest hours in which many runs lost workers at once.
-select hour, runs_hit, runs_with_workers, owners_hit, workers_lost
+-- requires: fleet_worker_losses
+select hour, runs_hit, runs_with_workers, owners_hit, workers_lost, count(*) over () as in_all
 from fleet_worker_losses
 order by hour desc
 limit 5

@@ -1,4 +1,5 @@
 -- Up to 200 things that were skipped. Files take turns, so that one bad file does not hide the others.
+-- requires: problems
 select path, member, line, message
 from problems
 where kind = 'skipped'

@@ -1,5 +1,5 @@
--- The 100 projects with most task-hours.
+-- The 100 projects with most core-hours in the whole archive.
 select *, count(*) over () as in_all
 from usage_by_project
-order by task_hours desc nulls last, tasks_done desc nulls last, project
+order by core_hours_allocated desc nulls last, tasks_done desc nulls last, project
 limit 100

@@ -1,6 +1,7 @@
 -- The largest and the longest runs.
-select run_id, project, owner, started_at, wall_s, tasks_done, task_hours, mean_concurrency
-from runs
+select run_id, label, owner, started_at, wall_s, tasks_done, task_hours, concurrency
+from run_totals
+inner join run_labels using (run_id)
 where not is_foreman
 qualify
     row_number() over (order by task_hours desc nulls last, run_id) <= 3

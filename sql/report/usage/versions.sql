@@ -1,5 +1,5 @@
--- The 100 CCTools versions with most task-hours.
+-- The 100 CCTools versions with most core-hours in the whole archive.
 select *, count(*) over () as in_all
 from usage_by_version
-order by task_hours desc nulls last, system, version
+order by core_hours_allocated desc nulls last, system, version
 limit 100

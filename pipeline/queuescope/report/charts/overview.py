@@ -1,11 +1,24 @@
-"""Charts of the whole fleet."""
+"""Charts of all runs together."""
 
 import altair as alt
 
-from queuescope.report.charts.common import chart, colour, log_time_axis, tip, toggled
+from queuescope.report.charts.common import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PINK,
+    axis,
+    chart,
+    colour,
+    folded,
+    log_time_axis,
+    tip,
+    toggled,
+)
 from queuescope.report.charts.shapes import levels
 
 _VERDICTS = ["Critical", "Warning", "Note", "No finding"]
+_PHASES = {"startup_s": "Start-up", "work_s": "Work", "tail_s": "Tail", "wrapup_s": "Wrap-up"}
 
 
 def _polling_against_execute() -> alt.Chart:
@@ -25,7 +38,7 @@ def _polling_against_execute() -> alt.Chart:
             shape=alt.Shape("outcome:N", scale=shapes, title=None),
             href="link:N",
             tooltip=[
-                tip("project", "Project"),
+                tip("label", "Run"),
                 tip("owner", "Owner"),
                 tip("execute_s", "Execute time", "duration"),
                 tip("polling_s", "Polling time", "duration"),
@@ -37,6 +50,23 @@ def _polling_against_execute() -> alt.Chart:
     return toggled(marks, "outcome").properties(height=300)
 
 
+def _experiment_times() -> alt.Chart:
+    colours = alt.Scale(domain=list(_PHASES.values()), range=[ORANGE, BLUE, PINK, GREY])
+    ticks = axis("Time", "duration", values=alt.ExprRef("roundTicks(domain('x'), 'duration')"))
+    marks = (
+        folded("experiments", _PHASES)
+        .mark_bar()
+        .encode(
+            x=alt.X("value:Q", axis=ticks),
+            y=alt.Y("label:N", title=None, axis=alt.Axis(labelLimit=alt.ExprRef("min(260, 100 + width / 4)"))),
+            color=alt.Color("series:N", scale=colours, title=None),
+            order="place:Q",
+            tooltip=[tip("label", "Run"), *(tip(column, phase, "duration") for column, phase in _PHASES.items())],
+        )
+    )
+    return toggled(marks, "series").properties(height=alt.Step(20))
+
+
 CHARTS: dict[str, alt.TopLevelMixin] = {
     "fleet_cores": levels(
         "fleet", {"cores_total": "Connected", "cores_inuse": "Allocated"}, "Cores", peaks={"peak_cores": "Allocated"}
@@ -44,5 +74,6 @@ CHARTS: dict[str, alt.TopLevelMixin] = {
     "fleet_tasks": levels(
         "fleet", {"tasks_waiting": "Waiting", "tasks_running": "Running"}, "Tasks", peaks={"peak_waiting": "Waiting"}
     ),
+    "experiment_times": _experiment_times(),
     "polling_against_execute": _polling_against_execute(),
 }

@@ -1,30 +1,27 @@
--- The fleet over the archive's last 366 days, in at most 744 steps: each step's mean, and its highest hour.
-with recent as (
-    select * from fleet_hourly where hour > (select max(hour) from fleet_hourly) - interval 366 days
-),
-
-extent as (
+-- The fleet over the whole archive: its last 336 covered hours one by one, and the earlier ones in about 700 steps,
+-- each with its mean and its highest hour. A step with no figures is a time of which the archive tells nothing.
+with hours as (
     select
-        min(hour) as first_at,
-        max(hour) as last_at,
-        to_hours(1 + date_diff('hour', first_at, last_at) // 744) as step
-    from recent
+        *,
+        if(row_number() over (order by hour desc) <= 336, 1, 1 + (count(*) over () - 336) // 700) as step_hours,
+        (epoch(hour) / 3600)::bigint // step_hours as bucket
+    from fleet_hourly
+    where archive_is_fleet()
 ),
 
 steps as (
-    select unnest(generate_series(first_at, last_at, step)) as step_at, step from extent
-),
-
-means as (
     select
-        time_bucket(step, hour, first_at) as step_at,
-        avg(columns(['cores_total', 'cores_inuse', 'tasks_waiting', 'tasks_running'])),
-        max(cores_inuse) as peak_cores,
-        max(tasks_waiting) as peak_waiting
-    from recent, extent
-    group by all
+        min(hour) as step_at,
+        max(hour) + interval 1 hour as step_end_at,
+        weighted_avg(columns(['cores_total', 'cores_inuse', 'tasks_waiting', 'tasks_running']), covered_s),
+        max(hours.cores_inuse) as peak_cores,
+        max(hours.tasks_waiting) as peak_waiting
+    from hours
+    group by step_hours, bucket
 )
 
-select step_at, step_at + step as step_end_at, means.* exclude (step_at)
+select * from steps
+union all by name
+select steps.step_end_at as step_at, lead(steps.step_at) over (order by steps.step_at) as step_end_at
 from steps
-left join means using (step_at)
+qualify lead(steps.step_at) over (order by steps.step_at) > steps.step_end_at

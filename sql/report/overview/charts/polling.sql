@@ -1,7 +1,7 @@
 -- Polling against execute time. Runs with the same verdict that share a cell of a 50 by 25 logarithmic grid are one
 -- mark: the one that lost most hours.
 with placed as (
-    select *, ln(execute_s) as x, ln(polling_s) as y from runs where execute_s > 0 and polling_s > 0
+    select *, ln(execute_s) as x, ln(polling_s) as y from runs where execute_s > 0 and polling_s > 0 and archive_is_fleet()
 ),
 
 cells as (
@@ -13,7 +13,7 @@ cells as (
 )
 
 select
-    severity_rank, run_id, project, owner, worst_severity, execute_s, polling_s, polling_per_execute,
+    severity_rank, run_id, label, owner, worst_severity, execute_s, polling_s, polling_per_execute,
     count(*) over cell as runs
 from cells
 window cell as (partition by severity_rank, x_cell, y_cell)

@@ -1,5 +1,11 @@
--- The archive's last 366 days, from the first of them that has a snapshot.
-select day, hours_covered, snapshots, runs
-from coverage_daily
-where day > (select max(day) from coverage_daily) - 366
-qualify sum(snapshots) over (order by day) > 0
+-- Every day of the archive. Days in a row with the same figures, as in a long gap, are one step.
+with marked as (
+    select
+        *,
+        day - row_number() over (partition by hours_covered, snapshots, runs order by day)::int as stretch
+    from coverage_daily
+)
+
+select min(day)::timestamp as step_at, (max(day) + 1)::timestamp as step_end_at, hours_covered, snapshots, runs
+from marked
+group by stretch, hours_covered, snapshots, runs

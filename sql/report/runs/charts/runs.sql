@@ -1,11 +1,13 @@
--- Every run, for the list that the page's script filters and sorts.
+-- Every run, for the list that the page's script filters and sorts. The reader's clock decides what is running.
 with fired as (
     select run_id, list(rule order by rank) as rules from findings group by run_id
 )
 
 select
-    run_id, project, owner, host, system, version, state, started_at, last_seen_at,
-    wall_s, tasks_done, failure_rate, task_hours, hours_lost, worst_severity, severity_rank,
-    coalesce(rules, []) as rules
+    run_id, label, project, owner, host, system, version, quiet_state, started_at, last_seen_at,
+    wall_s, makespan_s, tasks_done, failure_rate, task_hours, hours_lost, worst_severity, severity_rank,
+    coalesce(rules, []) as rules,
+    case when archive_state = 'running' then last_seen_at + to_seconds(least(threshold('running.silence_s'), 1e10)) end
+        as running_until_at
 from runs
 left join fired using (run_id)

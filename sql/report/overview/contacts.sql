@@ -1,0 +1,3 @@
+-- The first 50 people to contact.
+-- requires: owners_to_contact
+select *, count(*) over () as in_all from owners_to_contact order by rank limit 50

@@ -1,0 +1,4 @@
+-- The owner's findings by rule: warnings and worse before notes, and then the costliest first.
+select name as owner, * exclude (name)
+from findings_by('owner')
+order by severity_rank = 1, hours_lost desc nulls last, troubled_runs desc, runs desc, rule

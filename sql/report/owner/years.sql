@@ -1,0 +1,3 @@
+-- The owner's usage in each reporting year, latest first.
+-- public: year_name
+select *, year_name(year) as year_name from usage_by_owner_yearly order by year desc

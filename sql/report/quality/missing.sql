@@ -1,0 +1,6 @@
+-- The latest 50 files that are gone or unreadable, and whose rows the warehouse keeps.
+select path, format, modified_at, records
+from sources
+where status = 'missing'
+order by modified_at desc, path
+limit 50
