@@ -21,6 +21,15 @@ function element(tag, properties, ...children) {
 
 const button = (label, onclick) => element("button", { type: "button", onclick }, label);
 
+// A run is running only if it was heard lately by the reader's clock. Only then is there a time to go.
+for (const state of document.querySelectorAll("[data-running-for]")) {
+  const { runningFor, left, low, high } = state.dataset;
+  const age = Math.max((Date.now() - Date.parse(state.querySelector("time").dateTime)) / 1000, 0);
+  if (age > runningFor) continue;
+  const toGo = age < high ? `; ${[low, high].map((time) => UNITS.duration(Math.ceil(Math.max(time - age, 0)))).join(" to ")} to go` : "";
+  state.textContent = `Running, heard ${UNITS.duration(Math.round(age))} ago${left}${toGo}.`;
+}
+
 // A scheduled build may have stopped, which only the reader's clock can show.
 for (const moment of document.querySelectorAll("time[data-age]")) {
   const age = (Date.now() - Date.parse(moment.dateTime)) / 1000;

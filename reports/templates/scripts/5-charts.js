@@ -2,7 +2,6 @@
 
 const EMBEDDING = {
   mode: "vega-lite",
-  renderer: "svg", // A spec of many marks asks for a canvas in its usermeta.
   actions: false,
   expressionFunctions: { readable, roundTicks },
   // Set after compiling, because Vega-Lite warns about any fit when a height is in steps.
@@ -65,6 +64,7 @@ class Chart {
     this.columns = series.length ? columns.filter((name) => series.includes(name) || fields.includes(name)) : columns;
     this.isEmpty = !rows.length || (series.length > 0 && series.every(isBlank));
     this.leaveOut(series.map(isBlank));
+    if (this.spec.usermeta?.states) this.leaveOutStates(this.spec.usermeta.states);
   }
 
   // Series that are zero or unknown throughout would only crowd the legend and cover each other.
@@ -76,6 +76,18 @@ class Chart {
     const shown = columns.map((column, place) => !isBlank[place] || isBlank[columns.indexOf(peaks[column])] === false);
     for (const list of [colours.scale.domain, colours.scale.range, ...gather(this.spec, "fold")]) {
       list.splice(0, list.length, ...list.filter((_, place) => shown[place] ?? true));
+    }
+  }
+
+  // The same for series that are values of the column `state`, or have a column named after them.
+  leaveOutStates(states) {
+    const isUsed = (state) => this.sources.some((name) => {
+      const columns = DATASETS[name].columns.filter((column) => column.startsWith(`${state}_`));
+      return records(name).some((row) => row.state === state || columns.some((column) => row[column]));
+    });
+    const used = states.map(isUsed);
+    for (const { scale } of gather(this.spec, "color").filter((colour) => colour.scale)) {
+      for (const key of ["domain", "range"]) scale[key] = scale[key].filter((_, place) => used[place]);
     }
   }
 
@@ -106,9 +118,10 @@ class Chart {
   async embed(holder, width, extras = {}) {
     const params = this.spec.params?.map((param) => (param.name === "time_window" ? { ...param, value: this.zoom?.window } : param));
     const spec = { ...this.spec, params, width, padding: 4, datasets: this.datasets, description: this.title, ...extras };
+    const renderer = this.spec.usermeta?.hasManyMarks ? "canvas" : "svg";
     // The legend's choice carries over to the new drawing.
     const chosen = this.view && gather(this.spec, "name").includes("chosen") ? this.view.data("chosen_store").map((row) => ({ ...row })) : [];
-    const embedded = await vegaEmbed(holder, { ...spec, config: theme(holder, width) }, EMBEDDING);
+    const embedded = await vegaEmbed(holder, { ...spec, config: theme(holder, width) }, { ...EMBEDDING, renderer });
     if (chosen.length) await embedded.view.data("chosen_store", chosen).runAsync();
     return embedded;
   }

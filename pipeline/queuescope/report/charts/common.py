@@ -16,21 +16,27 @@ BLUE, ORANGE, GREEN, RED, SKY, PINK, YELLOW, GREY = PALETTE = [
     "#8c939d",
 ]
 
+PURPLE, BROWN, PALE = "#8264d6", "#9c6b3c", f"{GREY}38"
+
 # By legend label. Work in hand is blue, waiting orange, success green, trouble red, and the whole or the spare grey.
 COLOURS = {
     label: colour
     for colour, labels in {
         BLUE: ("Running", "Busy", "Allocated", "Dispatched", "Joined", "Sending", "Sent", "Predicted", "Observed"),
-        ORANGE: ("Waiting", "Idle", "Idled out", "Warning", "Application", "Over a limit"),
+        PURPLE: ("Library",),
+        BROWN: ("Transfer",),
+        PALE: ("Unused",),
+        ORANGE: ("Waiting", "Idle", "Idled out", "Warning", "Application", "Over a limit", "Staging"),
         GREEN: ("Done", "Succeeded", "Receiving", "Received", "Capacity", "Released"),
         RED: ("Failed", "Lost", "Critical"),
-        SKY: ("On workers", "Note", "Status", "Estimated", "Weighted capacity"),
-        PINK: ("With results", "Internal", "Executing", "Removed", "This run", "Cache"),
+        SKY: ("On workers", "Note", "Status", "Estimated", "Weighted capacity", "Awaiting retrieval"),
+        PINK: ("With results", "Internal", "Executing", "Removed", "This run", "Cache", "Lost or returned"),
         YELLOW: ("Cancelled", "Too slow"),
         GREY: ("Connected", "Submitted", "Polling", "No finding"),
     }.items()
     for label in labels
 }
+COLOURS["Unfinished"] = COLOURS["Running"]
 
 
 def chart(dataset: str) -> alt.Chart:
@@ -44,7 +50,7 @@ def axis(title: str | None, unit: str = "number", tickCount: Any = 5, **options:
 
 
 def log_time_axis(title: str) -> alt.Axis:
-    seconds = [0.001, 0.01, 0.1, 1, 10, 30, 120, 600, 1800]
+    seconds = [0.001, 0.01, 0.1, 0.3, 1, 3, 10, 30, 120, 600, 1800]
     hours = [2, 6, 24, *(24 * days for days in (3, 10, 30, 100, 300, 1000, 10000))]
     return axis(
         f"{title} (log scale)", "duration", 30, labelFlush=True, values=seconds + [3600 * hour for hour in hours]
@@ -66,11 +72,11 @@ def toggled(marks: alt.Chart, column: str) -> alt.Chart:
     return marks.add_params(chosen).transform_filter(chosen)
 
 
-def folded(dataset: str, series: dict[str, str]) -> alt.Chart:
-    """The columns in `series` as rows of `series` (its label), `place` (its order) and `value`."""
+def folded(dataset: str, series: dict[str, str], order: str = "place") -> alt.Chart:
+    """The columns in `series` as rows of `series` (its label), `order` (its place) and `value`."""
     return (
         chart(dataset)
         .transform_fold(list(series), as_=["column", "value"])
-        .transform_calculate(place=f"indexof({list(series)}, datum.column)")
-        .transform_calculate(series=f"{list(series.values())}[datum.place]")
+        .transform_calculate(**{order: f"indexof({list(series)}, datum.column)"})
+        .transform_calculate(series=f"{list(series.values())}[datum.{order}]")
     )

@@ -8,7 +8,7 @@ from queuescope.report.charts.common import axis, chart, colour, folded, tip, to
 
 Series = dict[str, str]
 
-_LABEL_WIDTH = 52  # Pixels: enough for any label, so that the time axes of a page line up.
+LABEL_WIDTH = 52  # Pixels: enough for any label, so that the time axes of a page line up.
 
 
 def levels(
@@ -52,7 +52,7 @@ def shares(dataset: str, series: Series, title: str) -> alt.LayerChart:
         .transform_stack(stack="value", groupby=["step_at"], sort=[alt.SortField("place")], as_=["low", "high"])
         .mark_rect(clip=True, aria=False)
         .encode(x=time_axis("step_at"), x2="step_end_at", y2="high")
-        .encode(y=alt.Y("low:Q", axis=axis(title, "percent", minExtent=_LABEL_WIDTH), scale=alt.Scale(nice=False)))
+        .encode(y=alt.Y("low:Q", axis=axis(title, "percent", minExtent=LABEL_WIDTH), scale=alt.Scale(nice=False)))
     )
     return _over_time(dataset, marks, series, series, "percent")
 
@@ -66,7 +66,7 @@ def time_axis(column: str, clamp: bool = False) -> alt.X:
 
 def _height(title: str, unit: str) -> alt.Y:
     room = alt.Scale(zero=True, nice=False, padding=4)  # So that a line along the top or bottom is not clipped.
-    return alt.Y("value:Q", scale=room, axis=_round_axis("y", title, unit, minExtent=_LABEL_WIDTH))
+    return alt.Y("value:Q", scale=room, axis=_round_axis("y", title, unit, minExtent=LABEL_WIDTH))
 
 
 def _round_axis(scale: str, title: str, unit: str, **options: Any) -> alt.Axis:

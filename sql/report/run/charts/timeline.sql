@@ -1,4 +1,5 @@
 -- A run step by step: time-weighted means with their peaks, rates, and counters as they stood at the step's end.
+-- requires: int_spans where kind != 'before' and ends_at > begins_at
 -- follows from: int_spans
 select
     run_id, step_at, step_end_at,
@@ -9,5 +10,5 @@ select
     round(columns('^((polling|send|receive|status|internal|application)_share|failure_rate)$'), 4),
     round(columns('^(polling|send|receive|status|internal|application|execute|execute_good)_s_so_far$'), 2),
     columns('^tasks_(submitted|dispatched|done|unsuccessful|cancelled|exhausted_attempts)_so_far$'),
-    columns('^(workers|bytes)_.*_so_far$')
+    columns('^(workers_(joined|removed|departed|released|idled_out|fast_aborted)|bytes_.*)_so_far$')
 from run_timeline
