@@ -1,6 +1,7 @@
 """A run's charts as plain Altair objects, which hold their data and need none of the site's scripts."""
 
-import json
+import copy
+import functools
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,9 +9,11 @@ import altair as alt
 from duckdb import DuckDBPyConnection
 
 from queuescope.errors import UserError
-from queuescope.report.charts import all_charts
+from queuescope.report.charts import run, run_tasks, run_workers
 from queuescope.report.pages import pages
 from queuescope.report.site import open_site
+
+Spec = dict[str, Any]
 
 # What Vega itself has in place of each unit of scripts/1-readable.js, and the unit that a title must then name.
 _FORMATS = {
@@ -21,62 +24,68 @@ _FORMATS = {
     "hours": (",.4~r", " (h)"),
     "bytes": (".3~s", ""),
     "memory": (",.0f", " (MB)"),
-    "instant": ("%Y-%m-%d %H:%M:%S", ""),
 }
 
 
 def run_chart_names(con: DuckDBPyConnection, run_id: str) -> list[str]:
     """The charts for which this run has data."""
-    return list(_specs(con, run_id))
+    return list(_filled_specs(con, run_id))
 
 
 def run_chart(con: DuckDBPyConnection, name: str, run_id: str) -> alt.TopLevelMixin:
-    specs = _specs(con, run_id)
+    specs = _filled_specs(con, run_id)
     if name not in specs:
         raise UserError(f"This run has no chart {name!r}. It has: {', '.join(specs)}.")
     return standard_chart(specs[name])
 
 
-def standard_chart(spec: dict[str, Any]) -> alt.TopLevelMixin:
+def standard_chart(spec: Spec) -> alt.TopLevelMixin:
     """The chart of a spec that holds its `datasets`, with Vega's own formats in place of the site's."""
-    for part in _parts(spec):
+    drawing = copy.deepcopy({name: part for name, part in spec.items() if name not in ("datasets", "usermeta")})
+    for part in _parts(drawing):
         if part.get("formatType") == "readable":
             del part["formatType"]
-            unit = part.pop("format")
-            if unit in _FORMATS:
-                part["format"], suffix = _FORMATS[unit]
-                if "field" in part:
-                    part.update(
-                        {"type": "temporal", "formatType": "utc"} if unit == "instant" else {"type": "quantitative"}
-                    )
-                if part.get("title"):
-                    part["title"] += suffix
+            _use_standard_format(part, part.pop("format"))
         if "roundTicks" in str(part.get("values")):
             del part["values"]
-    chart: alt.TopLevelMixin = alt.Chart.from_dict({"width": 560} | spec, validate=False)
+    kinds = {"layer": alt.LayerChart, "vconcat": alt.VConcatChart, "hconcat": alt.HConcatChart}
+    kind = next((kind for key, kind in kinds.items() if key in drawing), alt.Chart)
+    chart: alt.TopLevelMixin = kind.from_dict({"width": 560} | drawing)
+    chart.datasets = spec["datasets"]
     return chart
 
 
-def _specs(con: DuckDBPyConnection, run_id: str) -> dict[str, dict[str, Any]]:
+def _use_standard_format(part: Spec, unit: str) -> None:
+    if unit == "instant":
+        part.update(type="temporal", timeUnit="utcyearmonthdatehoursminutessecondsmilliseconds", format="%Y-%m-%d %X")
+    elif unit in _FORMATS:
+        part["format"], suffix = _FORMATS[unit]
+        if "field" in part:
+            part["type"] = "quantitative"
+        if part.get("title"):
+            part["title"] += suffix
+
+
+def _filled_specs(con: DuckDBPyConnection, run_id: str) -> dict[str, Spec]:
     with open_site(con, secret="") as site:
-        datasets = json.loads(site.context(pages()["run"], [run_id])["datasets"])
-    rows = {name: [dict(zip(it["columns"], row, strict=True)) for row in it["rows"]] for name, it in datasets.items()}
-    specs = {}
-    for name, chart in all_charts().items():
-        spec = chart.to_dict(validate=False)
+        rows_of = functools.cache(site.context(pages()["run"], [run_id])["chart_rows"])
+    filled = {}
+    for name, spec in _run_specs().items():
         sources = [part["data"]["name"] for part in _parts(spec) if "data" in part]
-        if name in _run_charts() and rows[sources[0]]:
-            specs[name] = spec | {"datasets": {source: rows[source] for source in sources}}
-    return specs
+        rows = [row for source in spec.get("usermeta", {}).get("datasets", sources[:1]) for row in rows_of(source)]
+        series = [column for part in _parts(spec) for column in part.get("fold", [])]
+        if any(any(row.get(column, True) for column in series or [""]) for row in rows):
+            filled[name] = spec | {"datasets": {source: rows_of(source) for source in sources}}
+    return filled
 
 
-def _run_charts() -> dict[str, Any]:
-    from queuescope.report.charts import run
+@functools.cache
+def _run_specs() -> dict[str, Spec]:
+    charts = run_workers.CHARTS | run_tasks.CHARTS | run.CHARTS
+    return {name: chart.to_dict(validate=False) for name, chart in charts.items()}
 
-    return run.CHARTS
 
-
-def _parts(spec: Any) -> Iterator[dict[str, Any]]:
+def _parts(spec: Any) -> Iterator[Spec]:
     """Every object in a spec, outermost first."""
     if isinstance(spec, dict):
         yield spec
