@@ -4,9 +4,10 @@
 -- requires: int_drawings
 with recursive drawn as (
     select
-        run_id, worker_number, task_id, attempt, epoch_us(dispatched_at) as begins_us,
-        begins_us + greatest(round(1e6 * held_s), 1)::bigint as ends_us,
-        row_number() over (order by run_id, dispatched_at, task_id, attempt) as id
+        run_id, worker_number, task_id, attempt,
+        epoch_us(dispatched_at) - round(1e6 * coalesce(send_s, 0))::bigint as begins_us,
+        epoch_us(dispatched_at) + greatest(round(1e6 * held_s), 1)::bigint as ends_us,
+        row_number() over (order by run_id, task_id, attempt) as id
     from attempts
     semi join (from int_drawings semi join changed_runs using (run_id) where not is_merged) using (run_id)
     where not is_library

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.conftest import RECORDING, ROOT
-from tests.report.sites import build_site
+from tests.report.sites import build_site, wait_for_charts
 
 
 @pytest.fixture(scope="package", autouse=True)
@@ -20,6 +20,14 @@ def own_cache(tmp_path_factory):
 def sample(tmp_path_factory, own_cache):
     """The settings of a site of the recording, the sample pages and the sample trace. Do not change it."""
     return build_site(tmp_path_factory.mktemp("sample"), *RECORDING, ROOT / "raw/samples/pages")
+
+
+@pytest.fixture(scope="package")
+def detailed(tmp_path_factory, own_cache):
+    """The same for runs with transactions logs, and two with only a performance log."""
+    runs = (ROOT / "tests/data/tasks" / name for name in ("alder", "cherry", "filbert", "holly", "ironwood", "jacaranda", "katsura"))
+    logs = (log for name in ("cedar", "juniper") for log in ROOT.glob(f"tests/data/recording/perf/{name}*"))
+    return build_site(tmp_path_factory.mktemp("detailed"), *runs, *logs)
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +53,8 @@ def visit(browser):
         page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
         page.on("request", lambda request: request.url.startswith(("file:", "blob:")) or complaints.append(request.url))
         page.goto(file.as_uri() + fragment)
-        page.wait_for_function("!document.querySelector('figure[data-chart]:not([data-drawn])')")
+        if options.get("java_script_enabled", True):
+            wait_for_charts(page)
         return page
 
     yield visit

@@ -9,6 +9,19 @@ from queuescope.report import write_page, write_site
 from queuescope.store.connect import open_warehouse
 from tests.conftest import ROOT
 
+# Charts in which no mark but the invisible hover layer has any size, or whose canvas is blank.
+EMPTY_CHARTS = """() => [...document.querySelectorAll("figure[data-chart]")].filter((figure) => {
+    if (figure.closest("details")) figure.closest("details").open = true;
+    const canvas = figure.querySelector("canvas");
+    if (canvas) return !canvas.getContext("2d").getImageData(200, canvas.height / 2, 200, 20).data.some(Boolean);
+    return ![...figure.querySelectorAll(".role-mark path")].some((mark) =>
+        mark.getAttribute("opacity") !== "0" && mark.getBBox().width > 0);
+}).map((figure) => figure.dataset.chart)"""
+
+
+def wait_for_charts(page):
+    page.wait_for_function("!document.querySelector('figure[data-chart]:not([data-drawn])')")
+
 
 def build_site(folder, *raw, **choices):
     settings = Settings(raw=raw, warehouse=folder / "warehouse", site=folder / "site", **choices)
@@ -19,7 +32,7 @@ def build_site(folder, *raw, **choices):
 
 def run_id(settings, project):
     with open_warehouse(settings) as con:
-        return con.execute("select run_id from runs where project = ? order by started_at", [project]).fetchone()[0]
+        return con.execute("select run_id from runs where $1 in (project, label) order by started_at", [project]).fetchone()[0]
 
 
 def run_page(settings, project):

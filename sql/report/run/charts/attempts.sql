@@ -1,15 +1,16 @@
--- Each attempt from its dispatch to its end. Its worker has room for `lanes` like it at once.
+-- Each attempt from when the manager began to send it, which counts as staging, to its end.
+-- Its worker has room for `lanes` like it at once.
 -- requires: int_attempt_lanes
 -- follows from: attempts, workers
 select
     run_id,
-    dispatched_at as step_at,
+    dispatched_at - to_microseconds(round(1e6 * coalesce(send_s, 0))::bigint) as step_at,
     dispatched_at + to_microseconds(round(1e6 * held_s)::bigint) as step_end_at,
     task_id,
     category,
-    drawn_outcome(outcome, finished_at) as state,
+    drawn_outcome(outcome, counted_as) as state,
     exit_code,
-    round(staging_s, 3) as staging_s,
+    round(coalesce(staging_s + send_s, staging_s, send_s), 3) as staging_s,
     round(run_s, 3) as run_s,
     round(retrieval_s, 3) as retrieval_s,
     worker_number,

@@ -1,12 +1,12 @@
--- The 800 longest transfers, and the 500 libraries that stayed longest. A cache line that repeats an input is left out.
+-- The 800 longest transfers, and the 500 libraries that stayed longest. Cache lines, which repeat inputs, are left out.
 -- requires: attempts
 -- follows from: attempts, transfers
 with moved as (
     select
         run_id, started_at as step_at, ended_at as step_end_at, worker_number, 'transfer' as state,
-        coalesce(source, file) as file, bytes
+        coalesce(source, file) as file, round(bytes) as bytes
     from transfers
-    where kind != 'cache' and started_at < ended_at
+    where kind != 'cache' and bytes > 0 and started_at < ended_at and worker_number is not null
     qualify row_number() over (partition by run_id order by duration_s desc, ended_at, worker_number, file) <= 800
 )
 
@@ -20,5 +20,5 @@ select
     'library' as state,
     outcome
 from attempts
-where is_library
+where is_library and worker_number is not null
 qualify row_number() over (partition by run_id order by held_s desc, task_id, attempt) <= 500

@@ -5,10 +5,10 @@
 with by_host as (
     select
         run_id,
-        drawn_outcome(outcome, finished_at) as state,
+        drawn_outcome(outcome, counted_as) as state,
         case
             when outcome = 'lost' then 'Worker left'
-            when outcome = 'retried' then if(finished_at is null, 'Handed back', 'Ran, and was retried')
+            when outcome = 'retried' then 'Queued again with no result'
             when result = 'SUCCESS' or result is null then coalesce('Exit code ' || exit_code, 'Unknown')
             else regexp_extract(result, '^[A-Z_]{0,40}') || if(result = 'SIGNAL', coalesce(' ' || exit_code, ''), '')
         end as cause,

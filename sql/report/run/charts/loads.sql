@@ -14,8 +14,8 @@ stages as (
         epoch(dispatched_at) as dispatched_s,
         dispatched_s + coalesce(staging_s, 0) as started_s,
         dispatched_s + held_s - coalesce(retrieval_s, 0) as finished_s,
-        unnest(['staging', drawn_outcome(outcome, finished_at), 'retrieval']) as state,
-        unnest([dispatched_s, started_s, finished_s]) as begins_s,
+        unnest(['staging', drawn_outcome(outcome, counted_as), 'retrieval']) as state,
+        unnest([dispatched_s - coalesce(send_s, 0), started_s, finished_s]) as begins_s,
         unnest([started_s, finished_s, dispatched_s + held_s]) as ends_s
     from attempts
     semi join merged using (run_id)
