@@ -4,6 +4,7 @@ import csv
 import json
 
 from queuescope.building import ingest
+from queuescope.cli import main
 from queuescope.config import Settings
 from queuescope.report import write_page, write_site
 from queuescope.store.connect import open_warehouse
@@ -32,7 +33,9 @@ def build_site(folder, *raw, **choices):
 
 def run_id(settings, project):
     with open_warehouse(settings) as con:
-        return con.execute("select run_id from runs where $1 in (project, label) order by started_at", [project]).fetchone()[0]
+        return con.execute(
+            "select run_id from runs where $1 in (project, label) order by started_at", [project]
+        ).fetchone()[0]
 
 
 def run_page(settings, project):
@@ -42,6 +45,11 @@ def run_page(settings, project):
 def write_run_page(settings, run_id, output):
     with open_warehouse(settings) as con:
         return write_page(con, settings, output, "run", [run_id])
+
+
+def report(settings, *arguments):
+    """Run the command, and give its exit code."""
+    return main(["report", *map(str, ["--warehouse", settings.warehouse, "--site", settings.site, *arguments])])
 
 
 def failing_manager(**fields):

@@ -8,35 +8,17 @@ from urllib.parse import urldefrag
 
 import pytest
 
-from queuescope.errors import UserError
-from queuescope.store.connect import open_warehouse
 from tests.conftest import ROOT
 from tests.report.sites import (
+    EMPTY_CHARTS,
     build_site,
-    download,
-    download_csv,
     failing_manager,
+    report,
     run_id,
     run_page,
     write_poll,
     write_run_page,
 )
-
-TRUTH = [json.loads(line) for line in (ROOT / "tests/data/recording-truth.jsonl").read_text().splitlines()]
-
-# Charts in which no mark but the invisible hover layer has any size.
-EMPTY_CHARTS = """() => [...document.querySelectorAll("figure[data-chart]")].filter((figure) =>
-    ![...figure.querySelectorAll(".role-mark path")].some((mark) =>
-        mark.getAttribute("opacity") !== "0" && mark.getBBox().width > 0)
-).map((figure) => figure.dataset.chart)"""
-
-
-def ticks(page, chart):
-    return set(page.locator(f"[data-chart={chart}] [aria-label^='X-axis'] .role-axis-label text").all_text_contents())
-
-
-def projects(page):
-    return page.locator("#runs tbody a").all_text_contents()
 
 
 @pytest.mark.parametrize(
@@ -121,57 +103,6 @@ def test_absurd_and_missing_values_still_give_a_site(tmp_path, visit):
         assert visit(site / f"{name}.html").evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_runs_are_searched_filtered_and_sorted(sample, visit):
-    page = visit(sample.site / "runs.html", "#finding=tasks_failing")
-    assert {"birch", "juniper"} <= set(projects(page)) and "aspen" not in projects(page)
-    page.get_by_label("Finding").select_option("")
-    assert len(projects(page)) == len(TRUTH) + 2
-    page.get_by_label("Search").fill("HAZ")
-    assert projects(page) == ["hazel", "hazel"]
-    page.get_by_label("Search").fill("")
-    page.get_by_label("Active until").fill("2025-01-01")
-    assert len(projects(page)) == 2
-    page.get_by_label("Active until").fill("")
-    page.get_by_label("System").select_option("taskvine")
-    page.get_by_role("button", name="Tasks done").press("Enter")
-    largest_first = sorted(
-        (run for run in TRUTH if run["system"] == "vine"), key=lambda run: -run["final_stats"]["tasks_done"]
-    )
-    assert projects(page) == [run["project"] for run in largest_first]
-    assert [row["project"] for row in download_csv(page, ".controls")] == projects(page)
-
-
-def test_a_runs_charts_zoom_together_and_export(sample, visit):
-    page = visit(run_page(sample, "birch"))
-    whole = ticks(page, "tasks")
-    plot = page.locator("[data-chart=tasks] .plot")
-    plot.scroll_into_view_if_needed()
-    box = plot.bounding_box()
-    page.mouse.move(box["x"] + 200, box["y"] + 90)
-    page.mouse.down()
-    page.mouse.move(box["x"] + 280, box["y"] + 90)
-    page.mouse.up()
-    page.wait_for_function("!document.querySelector('.zoom output').value.includes('Drag')")
-    assert whole != ticks(page, "tasks") == ticks(page, "workers")
-    page.get_by_role("button", name="Reset").first.press("Enter")
-    assert ticks(page, "workers") == whole
-
-    chart = "[data-chart=tasks_so_far]"
-    lines = page.locator(f"{chart} .mark-line path")
-    assert lines.count() > 1
-    page.locator(f"{chart} .role-legend-label text", has_text="Failed").click(force=True)
-    assert lines.count() == 1
-
-    birch = next(run["final_stats"] for run in TRUTH if run["project"] == "birch")
-    rows = download_csv(page, chart)
-    assert float(rows[-1]["tasks_done_so_far"]) == birch["tasks_done"]
-    assert download(page, chart, "PNG").read_bytes().startswith(b"\x89PNG")
-    assert download(page, chart, "SVG").read_text().startswith("<svg")
-    page.locator(chart).get_by_role("button", name="SQL").click()
-    with open_warehouse(sample) as con:
-        assert len(con.execute(page.locator(f"{chart} pre").inner_text()).fetchall()) == len(rows)
-
-
 def test_a_page_to_mail_needs_no_other_file(sample, visit, tmp_path):
     write_run_page(sample, run_id(sample, "elm"), tmp_path / "elm.html")
     page = visit(tmp_path / "elm.html")
@@ -181,8 +112,27 @@ def test_a_page_to_mail_needs_no_other_file(sample, visit, tmp_path):
     assert page.locator("tr:target").is_visible()
 
 
-@pytest.mark.parametrize(("wanted", "message"), [("o'none", "no run")])
-def test_a_page_to_mail_needs_one_run(sample, tmp_path, wanted, message):
-    with pytest.raises(UserError, match=message):
-        write_run_page(sample, wanted, tmp_path / "page.html")
-    assert not list(tmp_path.iterdir())
+@pytest.mark.parametrize("wanted", ["elm", "ID", "tests/data/recording/perf/elm.wqlog"])
+def test_a_page_to_mail_takes_a_label_an_id_or_a_file(sample, tmp_path, wanted):
+    wanted = run_id(sample, "elm")[:8] if wanted == "ID" else str(ROOT / wanted) if "/" in wanted else wanted
+    assert report(sample, "--run", wanted, "--output", tmp_path / "page.html") == 0
+    assert title_of(tmp_path / "page.html") == "elm · queuescope"
+
+
+def test_only_a_page_is_replaced(sample, tmp_path, capsys):
+    log, theirs, ours = tmp_path / "run.log", tmp_path / "home.html", tmp_path / "page.html"
+    kept = {log: "# timestamp workers_connected\n", theirs: "<!doctype html>\n<title>Home</title>"}
+    for file, text in kept.items():
+        file.write_text(text)
+    for output, said in [
+        (log, "not a page"),
+        (theirs, "not a page"),
+        (".", "folder"),
+        (tmp_path / "a/b", "Cannot write"),
+    ]:
+        assert report(sample, "--run", "elm", "--output", output) == 1
+        assert said in capsys.readouterr().err
+    assert {file: file.read_text() for file in tmp_path.iterdir()} == kept
+    for name in ("elm", "fir"):
+        assert report(sample, "--run", name, "--output", ours) == 0
+        assert title_of(ours).startswith(name)

@@ -52,7 +52,9 @@ def speakers(browser):
     page = browser.new_page()
     return {
         "python": lambda cases: [FILTERS[unit](value) for unit, value in cases],
-        "sql": lambda cases: [said for (said,) in con.execute(query, list(map(list, zip(*cases, strict=True)))).fetchall()],
+        "sql": lambda cases: [
+            said for (said,) in con.execute(query, list(map(list, zip(*cases, strict=True)))).fetchall()
+        ],
         "javascript": lambda cases: page.evaluate(say, [list(case) for case in cases]),
     }
 

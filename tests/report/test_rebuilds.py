@@ -10,6 +10,7 @@ import sys
 import pytest
 
 from queuescope.building import ingest
+from queuescope.cli import main
 from queuescope.errors import UserError
 from queuescope.report import write_site
 from tests.conftest import ROOT
@@ -27,7 +28,7 @@ def change(tmp_path_factory):
     (folder / "raw/old.json").unlink()
     later = {name: goes_on[name] + more for name, more in {"lastheardfrom": 60, "time_polling": 60_000_000}.items()}
     write_poll(folder / "raw/new.json", goes_on | later, appears)
-    ingest(settings)
+    ingest(dataclasses.replace(settings, prune=True))
     write_site(dataclasses.replace(settings, site=folder / "clean"))
     return settings
 
@@ -116,4 +117,13 @@ def test_a_write_that_fails_leaves_the_site_as_it_was(stale):
     old = contents(stale.site)
     result = report(stale, before="resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))")
     assert result.returncode == 1 and "Cannot write the site" in result.stderr
+    assert contents(stale.site) == old
+
+
+def test_the_samples_never_replace_a_real_site(stale, tmp_path, monkeypatch, capsys):
+    old = contents(stale.site)
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "raw/samples/pages", "raw/samples")
+    assert main(["build", "--site", str(stale.site)]) == 1
+    assert "shows real data" in capsys.readouterr().err
     assert contents(stale.site) == old
