@@ -10,9 +10,9 @@ from queuescope.report import write_page, write_site
 from queuescope.store.connect import open_warehouse
 from tests.conftest import ROOT
 
+UNDRAWN = "figure[data-chart]:not([data-drawn], details:not([open]) *)"
 # Charts in which no mark but the invisible hover layer has any size, or whose canvas is blank.
-EMPTY_CHARTS = """() => [...document.querySelectorAll("figure[data-chart]")].filter((figure) => {
-    if (figure.closest("details")) figure.closest("details").open = true;
+EMPTY_CHARTS = """() => [...document.querySelectorAll("figure[data-drawn]")].filter((figure) => {
     const canvas = figure.querySelector("canvas");
     if (canvas) return !canvas.getContext("2d").getImageData(200, canvas.height / 2, 200, 20).data.some(Boolean);
     return ![...figure.querySelectorAll(".role-mark path")].some((mark) =>
@@ -21,7 +21,13 @@ EMPTY_CHARTS = """() => [...document.querySelectorAll("figure[data-chart]")].fil
 
 
 def wait_for_charts(page):
-    page.wait_for_function("!document.querySelector('figure[data-chart]:not([data-drawn])')")
+    page.wait_for_function(f"!document.querySelector('{UNDRAWN}')")
+
+
+def unfold(page):
+    page.evaluate("document.querySelectorAll('details').forEach((details) => (details.open = true))")
+    wait_for_charts(page)
+    return page
 
 
 def build_site(folder, *raw, **choices):

@@ -11,7 +11,7 @@ from queuescope.errors import UserError
 from queuescope.report.notebook import run_chart, run_chart_names
 from queuescope.store.connect import open_warehouse
 from tests.conftest import ROOT
-from tests.report.sites import download, download_csv, run_id, run_page, wait_for_charts
+from tests.report.sites import download, download_csv, run_id, run_page, unfold, wait_for_charts
 
 TRUTH = [json.loads(line) for line in (ROOT / "tests/data/recording-truth.jsonl").read_text().splitlines()]
 TASKS = "[data-zoom=zoom] [data-chart=tasks]"
@@ -36,9 +36,7 @@ def drag(page, chart, start, end):
 
 @pytest.fixture
 def birch(sample, visit):
-    page = visit(run_page(sample, "birch"))
-    page.get_by_text("All other counters").click()
-    return page
+    return unfold(visit(run_page(sample, "birch")))
 
 
 def test_charts_zoom_together_and_keep_the_legends_choice(birch):

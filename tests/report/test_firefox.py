@@ -11,12 +11,12 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from tests.conftest import ROOT
-from tests.report.sites import EMPTY_CHARTS, run_id, run_page, write_run_page
+from tests.report.sites import EMPTY_CHARTS, UNDRAWN, run_id, run_page, write_run_page
 
 WHEN_DRAWN = f"""
     const done = arguments[0];
     const timer = setInterval(() => {{
-        if (document.querySelector("figure[data-chart]:not([data-drawn])")) return;
+        if (document.querySelector("{UNDRAWN}")) return;
         clearInterval(timer);
         done({{ drawn: document.querySelectorAll(".plot :is(svg, canvas)").length, empty: ({EMPTY_CHARTS})() }});
     }}, 50);
@@ -63,5 +63,5 @@ def firefox():
 def test_the_site_and_a_single_file_draw(detailed, firefox, visit, tmp_path):
     write_run_page(detailed, run_id(detailed, "cherry"), tmp_path / "cherry.html")
     for file in (detailed.site / "usage.html", run_page(detailed, "holly"), tmp_path / "cherry.html"):
-        in_chromium = visit(file).locator("figure[data-chart]").count()
+        in_chromium = visit(file).locator("figure[data-drawn]").count()
         assert in_chromium and firefox(file) == {"drawn": in_chromium, "empty": []}

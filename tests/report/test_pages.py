@@ -106,7 +106,7 @@ def test_absurd_and_missing_values_still_give_a_site(tmp_path, visit):
 def test_a_page_to_mail_needs_no_other_file(sample, visit, tmp_path):
     write_run_page(sample, run_id(sample, "elm"), tmp_path / "elm.html")
     page = visit(tmp_path / "elm.html")
-    assert page.locator("figure svg").count() > 10
+    assert page.locator("figure svg").count() > 2
     assert page.locator("script[src], link[rel=stylesheet], a:not([href^='#'])").count() == 0
     page.get_by_role("link", name="Goodput").click()
     assert page.locator("tr:target").is_visible()

@@ -20,6 +20,7 @@ from tests.report.sites import (
     failing_manager,
     run_id,
     run_page,
+    unfold,
     write_poll,
     write_run_page,
 )
@@ -36,6 +37,8 @@ def datasets(file):
 @pytest.mark.parametrize("name", ["filbert", "holly", "ironwood", "jacaranda", "katsura", "cedar"])
 def test_every_chart_draws_and_fits_a_phone(detailed, visit, name):
     page = visit(run_page(detailed, name), viewport={"width": 375, "height": 700})
+    if name in ("holly", "cedar"):
+        unfold(page)
     assert page.evaluate(EMPTY_CHARTS) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert not re.search("Infinity|NaN|undefined|None", page.locator("main").inner_html())

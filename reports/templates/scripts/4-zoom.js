@@ -77,6 +77,7 @@ class Zoom {
     if (String(this.window) === String(this.bounded(window))) return;
     this.window = this.bounded(window);
     for (const label of this.labels) {
+      label.parentNode.hidden = label.closest(".finding") && !this.isZoomed && String(this.start) === String(this.whole);
       const hasHint = !this.isZoomed && !label.closest(".finding");
       label.value = this.text + (hasHint ? ". Drag across a chart to zoom; click a legend to single out a series." : "");
     }

@@ -97,9 +97,9 @@ class Chart {
 
   get expectedHeight() {
     const { height = 200 } = this.spec;
-    const column = gather(this.spec, "y")[0]?.field;
-    const bars = column === "series" ? gather(this.spec, "fold")[0]?.length : new Set(records(this.dataset).map((row) => row[column])).size;
-    return AXES_AND_LEGEND + (height.step ? height.step * (bars ?? 1) : Number(height) || 200);
+    const isBySeries = gather(this.spec, "y")[0]?.field === "series";
+    const bars = isBySeries ? gather(this.spec, "fold")[0]?.length : DATASETS[this.dataset].rows.length;
+    return AXES_AND_LEGEND + (height.step ? height.step * Math.min(bars ?? 1, 12) : Number(height) || 200);
   }
 
   // The rows within the zoom. Leaving out the others lets the y axis follow, and keeps a deep zoom fast.
@@ -119,9 +119,10 @@ class Chart {
     const params = this.spec.params?.map((param) => (param.name === "time_window" ? { ...param, value: this.zoom?.window } : param));
     const spec = { ...this.spec, params, width, padding: 4, datasets: this.datasets, description: this.title, ...extras };
     const renderer = this.spec.usermeta?.hasManyMarks ? "canvas" : "svg";
+    const logLevel = this.isOverTime ? vega.Error : vega.Warn; // A window with nothing in it is no fault.
     // The legend's choice carries over to the new drawing.
     const chosen = this.view && gather(this.spec, "name").includes("chosen") ? this.view.data("chosen_store").map((row) => ({ ...row })) : [];
-    const embedded = await vegaEmbed(holder, { ...spec, config: theme(holder, width) }, { ...EMBEDDING, renderer });
+    const embedded = await vegaEmbed(holder, { ...spec, config: theme(holder, width) }, { ...EMBEDDING, renderer, logLevel });
     if (chosen.length) await embedded.view.data("chosen_store", chosen).runAsync();
     return embedded;
   }
@@ -160,15 +161,15 @@ function showValuesOnTap(plot) {
 
 let drawing = Promise.resolve();
 
-// With no pause, all is done before the browser next paints or prints.
+// A folded chart waits until it is unfolded. With no pause, all is done before the browser next paints or prints.
 function drawStaleCharts(pause = () => new Promise((resume) => setTimeout(resume))) {
   const draw = async () => {
-    for (const chart of CHARTS.filter(({ figure }) => figure.isConnected).sort((a, b) => a.isFolded - b.isFolded)) {
+    for (const chart of CHARTS.filter((chart) => chart.figure.isConnected && !chart.isFolded)) {
       if (chart.figure.dataset.drawn !== chart.look) {
         await chart.draw().catch(reportError);
         await pause?.(); // Lets the reader see and scroll meanwhile.
       }
-      if (!chart.isFolded) chart.followZoom();
+      chart.followZoom();
     }
   };
   drawing = pause ? drawing.then(draw) : draw();
@@ -201,6 +202,9 @@ new ResizeObserver(() => drawStaleCharts()).observe(document.querySelector("main
 DARK.addEventListener("change", () => drawStaleCharts());
 addEventListener("toggle", () => drawStaleCharts(), { capture: true });
 addEventListener("beforeprint", () => {
+  const folded = document.querySelectorAll("details:not([open], .stays-folded)");
+  folded.forEach((details) => (details.open = true));
+  addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
   document.documentElement.classList.add("light");
   drawStaleCharts(null);
 });

@@ -19,7 +19,7 @@ _STACKED = {
 }
 _STATES = _STACKED | {"transfer": "Transfer", "library": "Library"}
 _TOP, _BAND = -0.46, 0.92  # In workers, around a worker's number.
-_STRIP = 0.16  # The part of a band that a transfer or library covers.
+_STRIP = 0.2  # The part of a band that a transfer or library covers.
 
 _PERIOD = [tip("step_at", "From", "instant"), tip("step_end_at", "To", "instant")]
 _WORKER = [tip("worker_number", "Worker"), tip("host_label", "Host")]
@@ -63,8 +63,9 @@ def _pool() -> alt.Chart:
 
 
 def _attempts() -> alt.Chart:
-    """An attempt is up to three marks. Each ends half a pixel early, or begins so, to be seen apart and at all."""
-    edges = "[+datum.step_at, +datum.step_at + 1000 * datum.staging_s, datum.step_end_at - 1000 * datum.retrieval_s, +datum.step_end_at]"
+    """An attempt is up to three marks. A long one ends early to be seen apart, and a short one late to be seen."""
+    started, finished = "+datum.step_at + 1000 * datum.staging_s", "datum.step_end_at - 1000 * datum.retrieval_s"
+    edges = f"[+datum.step_at, {started}, {finished}, +datum.step_end_at]"
     pixel = "(time_window ? span(time_window) / width : 0)"
     rows = (
         chart("attempts")
@@ -75,7 +76,8 @@ def _attempts() -> alt.Chart:
         .transform_filter(f"datum.stage == 1 || datum.length > {pixel} / 4")
         .transform_calculate(
             state="['staging', datum.outcome, 'retrieval'][datum.stage]",
-            end=f"datum.begin + (datum.length > 4 * {pixel} ? datum.length - 0.6 * {pixel} : max(datum.length, {pixel} / 2))",
+            gap=f"datum.length > 4 * {pixel} ? 0.6 * {pixel} : 0",
+            end=f"datum.begin + max(datum.length - datum.gap, {pixel} / 2)",
             top=f"datum.worker_number + {_TOP} + {_BAND} * (datum.lane - 1) / datum.lanes",
             bottom=f"datum.top + {_BAND} / datum.lanes * (datum.lanes * length(data('pool')) < height / 5 ? 0.88 : 1)",
         )
@@ -109,24 +111,35 @@ def _loads() -> alt.Chart:
     return _bands(rows, "step_at", "step_end_at", [*tips, *_PERIOD], x2Offset=0.5)
 
 
-def _deliveries() -> alt.Chart:
+def _deliveries(states: list[str], top: float, height: float, **mark: Any) -> alt.Chart:
+    """Transfers, and the stages of libraries. `top` and `height` are shares of a worker's band."""
     rows = (
         chart("deliveries")
+        .transform_filter(alt.FieldOneOfPredicate(field="state", oneOf=states))
         .transform_lookup("worker_number", from_=_HOST)
         .transform_calculate(
-            top=f"datum.worker_number + {_TOP} + (datum.state == 'library' ? {_BAND - _STRIP} : 0)",
-            bottom=f"datum.top + {_STRIP}",
-            what="datum.state == 'library' ? 'Library: ' + datum.outcome : datum.file",
+            top=f"datum.worker_number + {_TOP + top * _BAND:.3f}",
+            bottom=f"datum.top + {height * _BAND:.3f}",
+            what="{staging: 'A library, yet to start', library: 'A library', failed: 'A library exited'}[datum.state]"
+            " || datum.file",
             duration_s="(datum.step_end_at - datum.step_at) / 1000",
         )
     )
     tips = [tip("what", "Of"), tip("bytes", "Size", "bytes"), tip("duration_s", "Time", "duration")]
-    return _bands(rows, "step_at", "step_end_at", [*tips, *_WORKER, *_PERIOD])
+    return _bands(rows, "step_at", "step_end_at", [*tips, *_WORKER, *_PERIOD], **mark)
 
 
 CHARTS: dict[str, alt.TopLevelMixin] = {
     "workers_over_time": alt.LayerChart(
-        layer=[_pool().add_params(_CHOSEN), _attempts(), _loads(), _deliveries()],
+        layer=[
+            _pool().add_params(_CHOSEN),
+            _deliveries(["staging"], 0, 1),
+            _attempts(),
+            _loads(),
+            _deliveries(["transfer"], 0, _STRIP),
+            _deliveries(["library"], 1 - _STRIP, _STRIP),
+            _deliveries(["failed"], 0, 1, xOffset=-3),
+        ],
         params=[alt.param(name="time_window", value=None).param],
         height=360,
         usermeta={"datasets": ["attempts", "loads"], "states": list(_STATES), "hasManyMarks": True},

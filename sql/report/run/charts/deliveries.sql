@@ -1,24 +1,29 @@
--- The 800 longest transfers, and the 500 libraries that stayed longest. Cache lines, which repeat inputs, are left out.
+-- The 800 longest transfers, without cache lines, which repeat them. And 400 libraries, first those that failed: each
+-- is staging until it starts, and leaves a mark where it failed.
 -- requires: attempts
 -- follows from: attempts, transfers
-with moved as (
+with libraries as (
+    select *, dispatched_at + to_microseconds(round(1e6 * held_s)::bigint) as until_at
+    from attempts
+    where is_library and worker_number is not null
+    qualify row_number() over (partition by run_id order by outcome != 'failed', held_s desc, task_id, attempt) <= 400
+),
+
+stages as (
     select
-        run_id, started_at as step_at, ended_at as step_end_at, worker_number, 'transfer' as state,
-        coalesce(source, file) as file, round(bytes) as bytes
-    from transfers
-    where kind != 'cache' and bytes > 0 and started_at < ended_at and worker_number is not null
-    qualify row_number() over (partition by run_id order by duration_s desc, ended_at, worker_number, file) <= 800
+        run_id,
+        unnest([dispatched_at, started_at, case when outcome = 'failed' then until_at end]) as step_at,
+        unnest([coalesce(started_at, until_at), until_at, until_at]) as step_end_at,
+        worker_number,
+        unnest(['staging', 'library', 'failed']) as state
+    from libraries
 )
 
-from moved
+from stages where step_at is not null
 union all by name
 select
-    run_id,
-    dispatched_at as step_at,
-    dispatched_at + to_microseconds(round(1e6 * held_s)::bigint) as step_end_at,
-    worker_number,
-    'library' as state,
-    outcome
-from attempts
-where is_library and worker_number is not null
-qualify row_number() over (partition by run_id order by held_s desc, task_id, attempt) <= 500
+    run_id, started_at as step_at, ended_at as step_end_at, worker_number, 'transfer' as state,
+    coalesce(source, file) as file, round(bytes) as bytes
+from transfers
+where kind != 'cache' and transfers.bytes > 0 and started_at < ended_at and worker_number is not null
+qualify row_number() over (partition by run_id order by duration_s desc, ended_at, worker_number, transfers.file) <= 800
