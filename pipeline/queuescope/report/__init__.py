@@ -30,7 +30,7 @@ def write_site(settings: Settings, progress: Callable[[str, int, int], None] | N
             secret = privacy.secret(dataclasses.replace(settings, anonymize=folder.is_anonymized))
             recipe = digest(digest_sources(Path(__file__).parent, SQL_DIR / "report", TEMPLATES_DIR), secret)
             status = database.stat()
-            fingerprint = digest(recipe, status.st_ino, status.st_size, status.st_mtime_ns)
+            fingerprint = digest(recipe, database.resolve(), status.st_ino, status.st_size, status.st_mtime_ns)
             if not settings.full and folder.is_current(fingerprint):
                 return folder.summary()
 
