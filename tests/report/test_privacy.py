@@ -163,8 +163,8 @@ def test_hosts_categories_files_and_labels_are_masked_in_prose_as_in_tables(deta
         names = "select file from transfers union select source from transfers union select label from runs"
         private = [name for (name,) in con.execute(names).fetchall() if name and len(name) > 4]
         mask = privacy.Mask(con, privacy.secret(settings))
-        query = "select evidence, hosts[1] as host_label, category from findings where rule in ('slow_host', 'tasks_failing')"
-        rows = mask.query(query).fetchall()
+        query = "select evidence, hosts[1] as host_label, category from findings"
+        rows = mask.query(f"{query} where rule in ('slow_host', 'tasks_failing')").fetchall()
     assert {host is None for _, host, _ in rows} == {True, False}
     assert all((host or category or "") in evidence for evidence, host, category in rows)
     for name, text in contents(tmp_path).items():

@@ -11,7 +11,6 @@ from queuescope.errors import UserError
 from queuescope.files import write_whole
 from queuescope.report import privacy
 from queuescope.report.folder import SiteFolder, SiteSummary, is_anonymous_place, refuse_unless_page
-from queuescope.report.pages import pages
 from queuescope.resources import SQL_DIR, TEMPLATES_DIR
 from queuescope.store import publish
 from queuescope.store.location import existing_database
@@ -55,6 +54,7 @@ def write_page(
     `keys` holds the one key of a keyed kind, or the choice of a kind with `chosen_by`. `variables` reach the template
     as they are, unmasked.
     """
+    from queuescope.report.pages import pages
     from queuescope.report.site import open_site
 
     try:

@@ -8,6 +8,7 @@ const EMBEDDING = {
   patch: (spec) => ({ ...spec, autosize: { type: "fit-x", contains: "padding" } }),
 };
 const AXES_AND_LEGEND = 72; // Pixels of height that they usually take.
+const [LOG_ERRORS, LOG_WARNINGS] = [1, 2];
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 const CHARTS = [];
 
@@ -119,7 +120,7 @@ class Chart {
     const params = this.spec.params?.map((param) => (param.name === "time_window" ? { ...param, value: this.zoom?.window } : param));
     const spec = { ...this.spec, params, width, padding: 4, datasets: this.datasets, description: this.title, ...extras };
     const renderer = this.spec.usermeta?.hasManyMarks ? "canvas" : "svg";
-    const logLevel = this.isOverTime ? vega.Error : vega.Warn; // A window with nothing in it is no fault.
+    const logLevel = this.isOverTime ? LOG_ERRORS : LOG_WARNINGS; // A window with nothing in it is no fault.
     // The legend's choice carries over to the new drawing.
     const chosen = this.view && gather(this.spec, "name").includes("chosen") ? this.view.data("chosen_store").map((row) => ({ ...row })) : [];
     const embedded = await vegaEmbed(holder, { ...spec, config: theme(holder, width) }, { ...EMBEDDING, renderer, logLevel });
@@ -128,13 +129,12 @@ class Chart {
   }
 
   async draw() {
-    const [old, look] = [this.view, this.look];
+    const old = this.view;
     this.plot.style.minHeight ||= `${this.plot.offsetHeight}px`;
     this.window = this.zoom?.window;
     ({ view: this.view } = await this.embed(this.plot, this.plot.clientWidth));
     old?.finalize();
     this.plot.style.minHeight = "";
-    this.figure.dataset.drawn = look;
   }
 
   // What makes a drawing stale when it changes.
@@ -165,8 +165,10 @@ let drawing = Promise.resolve();
 function drawStaleCharts(pause = () => new Promise((resume) => setTimeout(resume))) {
   const draw = async () => {
     for (const chart of CHARTS.filter((chart) => chart.figure.isConnected && !chart.isFolded)) {
-      if (chart.figure.dataset.drawn !== chart.look) {
+      const { look } = chart;
+      if (chart.figure.dataset.drawn !== look) {
         await chart.draw().catch(reportError);
+        chart.figure.dataset.drawn = look;
         await pause?.(); // Lets the reader see and scroll meanwhile.
       }
       chart.followZoom();
