@@ -3,26 +3,23 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-import duckdb
-
 from queuescope.text import counted, plain
 
 TERMINAL_ROWS = 1_000
 _ROWS_AT_ONCE = 2_048
 _GAP = "  "
-_NUMBERS = ("int", "integer", "decimal", "float", "double")
+
+Values = Sequence[str | float | None]
 
 
-def table_lines(relation: duckdb.DuckDBPyRelation, width: int | None) -> Iterator[str]:
+def table_lines(
+    names: Sequence[str], rows: Iterator[Values], right: Sequence[bool], width: int | None
+) -> Iterator[str]:
     """Every row as it comes, or for a terminal of that `width` the first thousand."""
-    kinds = [type.id for type in relation.types]
-    texts = [f"#{n}::{'double' if kind in ('float', 'double') else 'varchar'}" for n, kind in enumerate(kinds, 1)]
-    as_text = relation.project(", ".join(texts))
-    names = [plain(name) for name in relation.columns]
-    right = [kind.endswith(_NUMBERS) for kind in kinds]
+    header = list(map(plain, names))
     if width:
-        return _screenful(names, _cells(as_text.limit(TERMINAL_ROWS + 1).fetchall()), right, width)
-    return _streamed(names, as_text, right)
+        return _screenful(header, _cells(islice(rows, TERMINAL_ROWS + 1)), right, width)
+    return _streamed(header, rows, right)
 
 
 def aligned(rows: Sequence[Sequence[str]], right: Sequence[bool] = (), has_header: bool = False) -> list[str]:
@@ -36,7 +33,7 @@ def aligned(rows: Sequence[Sequence[str]], right: Sequence[bool] = (), has_heade
     return [_GAP.join(cells).rstrip() for cells in zip(*columns, strict=True)]
 
 
-def _screenful(names: list[str], rows: list[list[str]], right: list[bool], width: int) -> Iterator[str]:
+def _screenful(names: list[str], rows: list[list[str]], right: Sequence[bool], width: int) -> Iterator[str]:
     """The fields of each row go one below the other if they do not fit side by side."""
     shown = rows[:TERMINAL_ROWS]
     lines = aligned([names, *shown], right, has_header=True)
@@ -49,10 +46,8 @@ def _screenful(names: list[str], rows: list[list[str]], right: list[bool], width
         yield f"({counted(len(rows), 'row')})"
 
 
-def _streamed(names: list[str], relation: duckdb.DuckDBPyRelation, right: list[bool]) -> Iterator[str]:
+def _streamed(names: list[str], rows: Iterator[Values], right: Sequence[bool]) -> Iterator[str]:
     """The first rows set the width of each column, which grows if later ones need more."""
-    batches = relation.to_arrow_reader(_ROWS_AT_ONCE)  # The one way to fetch that does not first run to the end.
-    rows = (row for batch in batches for row in zip(*(column.to_pylist() for column in batch.columns), strict=True))
     lines = aligned([names, *_cells(islice(rows, _ROWS_AT_ONCE))], right, has_header=True)
     yield from lines
     while more := _cells(islice(rows, _ROWS_AT_ONCE)):
@@ -60,7 +55,7 @@ def _streamed(names: list[str], relation: duckdb.DuckDBPyRelation, right: list[b
         yield from lines[2:]
 
 
-def _cells(rows: Iterable[tuple[str | float | None, ...]]) -> list[list[str]]:
+def _cells(rows: Iterable[Values]) -> list[list[str]]:
     return [[_cell(value) for value in row] for row in rows]
 
 

@@ -9,7 +9,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import duckdb
 import polars as pl
 import pytest
 
@@ -146,10 +145,27 @@ def test_ctrl_c_stops_a_query(command, tmp_path):
 
 
 def test_tables_fit_a_terminal():
-    wide = duckdb.sql("select '日本' as name, 0.74019::double as ratio, null as unknown, 1234567.5::double as big")
-    assert list(table_lines(wide, 80))[2] == "日本  0.7402  NULL     1234567.5"
-    assert list(table_lines(wide, 20))[:2] == ["name     日本", "ratio    0.7402"]
-    assert "first 1,000 rows" in list(table_lines(duckdb.sql("from range(5000)"), 80))[-1]
+    def shown(rows, width):
+        return list(table_lines(["name", "ratio", "unknown", "big"], iter(rows), [False, True, False, True], width))
+
+    row = ["日本", 0.74019, None, 1234567.5]
+    assert shown([row], 80)[2] == "日本  0.7402  NULL     1234567.5"
+    assert shown([row], 20)[:2] == ["name     日本", "ratio    0.7402"]
+    assert "first 1,000 rows" in shown([row] * 5000, 80)[-1]
+
+
+def test_a_table_shows_every_kind_of_value(sql):
+    query = "select 2.0::double, 'nan'::double, '-inf'::float, 1e20, [1, 2], 12::hugeint, 1.50, null"
+    assert sql(query).out.splitlines()[2].split() == ["2.0", "nan", "-inf", "1e+20", "[1,", "2]", "12", "1.50", "NULL"]
+
+
+def test_internal_tables_are_not_listed_but_a_model_can_be_tried(sql):
+    listed = sql("show tables", "--format", "csv").out.split()
+    assert "runs" in listed and not [
+        name for name in listed if name.startswith(("int_", "stg_", "stored_", "changed_"))
+    ]
+    Path("model.sql").write_text("-- Peaks.\nselect count(distinct run_id) as n from changed_snapshots")
+    assert sql("--file", "model.sql", "--format", "csv").out == "n\n12\n"
 
 
 def test_the_prompt(command):
@@ -165,4 +181,5 @@ def test_the_prompt(command):
     os.close(terminal)
     assert process.returncode == 0
     assert "7742" in out and "fleet_hourly" in out and "goodput" in out
+    assert "int_spans" not in out
     assert err.count("Error") == 1

@@ -7,7 +7,7 @@ import duckdb
 
 from queuescope.config import Settings
 from queuescope.errors import UserError
-from queuescope.store.connect import open_warehouse
+from queuescope.store.connect import open_warehouse, prepare_for_user
 
 
 def open_session(settings: Settings) -> duckdb.DuckDBPyConnection:
@@ -23,6 +23,7 @@ def select(
 ) -> Iterator[duckdb.DuckDBPyRelation | None]:
     """Run every statement but the last, whose rows, if it has any, are to be fetched inside the block."""
     try:
+        prepare_for_user(con, query)
         yield con.sql(without_semicolon(query), params=parameters)
     except duckdb.Error as error:
         raise UserError(" ".join(str(error).partition("\n\nLINE ")[0].split())) from None

@@ -11,10 +11,10 @@ from queuescope.errors import UserError
 
 _HELP = "End a query with ;   .tables lists the tables   .describe TABLE its columns   Tab completes   .quit leaves"
 _TABLES = """
-    select table_name as name, comment as description from duckdb_tables()
-    union all select view_name, comment from duckdb_views() where not internal
+    select table_name as name, comment as description, schema_name from duckdb_tables()
+    union all select view_name, comment, schema_name from duckdb_views() where not internal
 """
-_PUBLIC_TABLES = f"from ({_TABLES}) where description is not null order by name"
+_PUBLIC_TABLES = f"select name, description from ({_TABLES}) where schema_name = 'main' order by name"
 _COLUMNS = "select column_name as name, data_type as type, comment as description from duckdb_columns()"
 
 
@@ -59,7 +59,8 @@ def _expand(entry: str) -> str:
 
 
 def _complete_names(con: duckdb.DuckDBPyConnection) -> None:
-    query = f"select name from ({_PUBLIC_TABLES}) union select name from ({_COLUMNS} where not internal) order by 1"
+    columns = f"{_COLUMNS} where not internal and schema_name = 'main'"
+    query = f"select name from ({_PUBLIC_TABLES}) union select name from ({columns}) order by 1"
     names = [name for (name,) in con.sql(query).fetchall()]
 
     def complete(prefix: str, index: int) -> str | None:

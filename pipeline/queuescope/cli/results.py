@@ -1,8 +1,10 @@
 """Run a user's SQL, and write rows as a table, CSV, JSON or Parquet, in memory that does not grow with their number."""
 
+import contextlib
+import json
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from queuescope.errors import UserError
 from queuescope.files import replacing
 from queuescope.quoting import quote_name, quote_text
 from queuescope.text import plain
-from queuescope.text_table import table_lines
+from queuescope.text_table import TERMINAL_ROWS, table_lines
 
 _COPY_OPTIONS = {
     "csv": "format csv",
@@ -21,6 +23,7 @@ _COPY_OPTIONS = {
     "parquet": "format parquet, compression zstd, row_group_size 16384",
 }
 _FLOATS = ("float", "double")
+_NUMBERS = ("int", "integer", "decimal", *_FLOATS)
 
 
 def run_query(con: duckdb.DuckDBPyConnection, query: str, format: str, output: Path | None = None) -> None:
@@ -55,19 +58,40 @@ def write_result(relation: duckdb.DuckDBPyRelation, format: str, output: Path | 
             with draft.open("w", encoding="utf-8") as file:
                 file.writelines(_as_table(relation, None))
         else:
-            _copy(relation, format, str(draft))
+            _copy(_safe_for(format, relation), _COPY_OPTIONS[format], str(draft))
 
 
 def _print(relation: duckdb.DuckDBPyRelation, format: str) -> None:
     if format == "table":
         sys.stdout.writelines(_as_table(relation, os.get_terminal_size().columns if sys.stdout.isatty() else None))
         return
-    # DuckDB writes these formats only to a path, so it gets that of a pipe. Closing our end of it stops the query.
+    with contextlib.closing(_piped(_safe_for(format, relation), _COPY_OPTIONS[format])) as lines:
+        sys.stdout.writelines(_harmless(lines) if sys.stdout.isatty() else lines)
+
+
+def _as_table(relation: duckdb.DuckDBPyRelation, width: int | None) -> Iterator[str]:
+    if relation.columns == ["explain_key", "explain_value"]:  # A query plan is a drawing, not a cell.
+        yield from _harmless(line for _, plan in relation.fetchall() for line in plan.splitlines())
+        return
+    kinds = [type.id for type in relation.types]
+    cells = [f"#{n}::{'double' if kind in _FLOATS else 'varchar'} as c{n}" for n, kind in enumerate(kinds, 1)]
+    as_text = relation.project(", ".join(cells))
+    with contextlib.closing(_piped(as_text.limit(TERMINAL_ROWS + 1) if width else as_text, "format json")) as lines:
+        rows = (list(json.loads(line).values()) for line in lines)
+        for line in table_lines(relation.columns, rows, [kind.endswith(_NUMBERS) for kind in kinds], width):
+            yield f"{line}\n"
+
+
+def _piped(relation: duckdb.DuckDBPyRelation, options: str) -> Generator[str, None, None]:
+    """The lines that DuckDB writes, as it writes them; fetching would first run the query to its end.
+
+    Closing the generator closes the pipe, which stops the query.
+    """
     source, sink = os.pipe()
     with ThreadPoolExecutor(1) as thread, open(source, encoding="utf-8", newline="\n") as lines:
-        copying = thread.submit(_copy, relation, format, f"/dev/fd/{sink}")
+        copying = thread.submit(_copy, relation, options, f"/dev/fd/{sink}")
         copying.add_done_callback(lambda _: os.close(sink))
-        sys.stdout.writelines(_harmless(lines) if sys.stdout.isatty() else lines)
+        yield from lines
         copying.result()
 
 
@@ -75,15 +99,8 @@ def _harmless(lines: Iterable[str]) -> Iterator[str]:
     return (plain(line.strip("\t\n")) + "\n" for line in lines)
 
 
-def _as_table(relation: duckdb.DuckDBPyRelation, width: int | None) -> Iterator[str]:
-    if relation.columns == ["explain_key", "explain_value"]:  # A query plan is a drawing, not a cell.
-        return _harmless(line for _, plan in relation.fetchall() for line in plan.splitlines())
-    return (f"{line}\n" for line in table_lines(relation, width))
-
-
-def _copy(relation: duckdb.DuckDBPyRelation, format: str, path: str) -> None:
-    statement = f"copy result to {quote_text(path)} ({_COPY_OPTIONS[format]}, use_tmp_file false)"
-    _safe_for(format, relation).query("result", statement)
+def _copy(relation: duckdb.DuckDBPyRelation, options: str, path: str) -> None:
+    relation.query("result", f"copy result to {quote_text(path)} ({options}, use_tmp_file false)")
 
 
 def _safe_for(format: str, relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
