@@ -1,61 +1,63 @@
--- A run beside the median of up to ten runs that the same owner started earlier under the same project name.
--- Runs that finished no task are left out. One row per run that has such earlier runs.
--- materialized: view
-with usual as (
+-- A run beside the median of its `earlier_runs`, which did like work. One row per run that has any.
+-- requires: earlier_runs
+with figures as (
     select
-        run_id,
-        wall_s,
-        mean_task_s,
-        not_below_zero(failure_rate) as failure_rate,
-        tasks_per_hour,
-        mean_concurrency,
-        bytes_per_task,
-        count(*) over earlier as earlier_runs,  -- Runs that the medians come from.
-        last(run_id) over earlier as previous_run_id,  -- The latest of them.
-        median(wall_s) over earlier as usual_wall_s,  -- Their median wall_s.
-        median(mean_task_s) over earlier as usual_mean_task_s,  -- Their median mean_task_s.
-        median(not_below_zero(failure_rate)) over earlier as usual_failure_rate,  -- Their median failure_rate.
-        median(tasks_per_hour) over earlier as usual_tasks_per_hour,  -- Their median tasks_per_hour.
-        median(mean_concurrency) over earlier as usual_mean_concurrency,  -- Their median mean_concurrency.
-        median(bytes_per_task) over earlier as usual_bytes_per_task  -- Their median bytes_per_task.
+        run_id, wall_s, makespan_s, mean_task_s, failure_rate, tasks_per_hour, mean_concurrency, concurrency,
+        bytes_per_task, completion,
+        completion = 'finished' and run_id not in (select run_id from findings where severity != 'note') as is_good
     from run_totals
-    where project is not null and tasks_done > 0
-    window earlier as (
-        partition by owner, project, is_foreman order by started_at, run_id rows between 10 preceding and 1 preceding
-    )
+    inner join int_run_work using (run_id)
 ),
 
-ratios as (
+usual as (
     select
-        *,
-        quotient(wall_s, usual_wall_s) as wall_s_ratio,  -- This run's wall_s / the usual.
-        quotient(mean_task_s, usual_mean_task_s) as mean_task_s_ratio,  -- This run's mean_task_s / the usual.
-        quotient(failure_rate, usual_failure_rate) as failure_rate_ratio,  -- This run's failure_rate / the usual.
-        quotient(tasks_per_hour, usual_tasks_per_hour) as tasks_per_hour_ratio,  -- This run's tasks_per_hour / the usual.
-        quotient(mean_concurrency, usual_mean_concurrency) as mean_concurrency_ratio,  -- This run's mean_concurrency / the usual.
-        quotient(bytes_per_task, usual_bytes_per_task) as bytes_per_task_ratio,  -- This run's bytes_per_task / the usual.
-        threshold('comparison.change') as change
-    from usual
-    where earlier_runs > 0
+        earlier_runs.run_id,
+        count(*) as earlier_runs,  -- Earlier runs of like work, from which the medians come.
+        arg_min(earlier_run_id, recency) as previous_run_id,  -- The latest earlier run of like work.
+        arg_min(earlier_run_id, recency) filter (is_good) as last_good_run_id,  -- The latest earlier run of like work that finished it with no finding above a note.
+        median(wall_s) as usual_wall_s,  -- Median wall_s of the earlier runs.
+        median(makespan_s) filter (completion = 'finished') as usual_makespan_s,  -- Median makespan_s of the earlier runs that finished their work.
+        median(mean_task_s) as usual_mean_task_s,  -- Median mean_task_s of the earlier runs.
+        median(failure_rate) as usual_failure_rate,  -- Median failure_rate of the earlier runs.
+        median(tasks_per_hour) as usual_tasks_per_hour,  -- Median tasks_per_hour of the earlier runs.
+        median(mean_concurrency) as usual_mean_concurrency,  -- Median mean_concurrency of the earlier runs.
+        median(concurrency) as usual_concurrency,  -- Median concurrency of the earlier runs.
+        median(bytes_per_task) as usual_bytes_per_task  -- Median bytes_per_task of the earlier runs.
+    from earlier_runs
+    inner join figures on figures.run_id = earlier_run_id
+    group by earlier_runs.run_id
 )
 
 select
-    * exclude (wall_s, mean_task_s, failure_rate, tasks_per_hour, mean_concurrency, bytes_per_task, change),
-    format('Against {}: {}.', readable_count(earlier_runs, 'earlier run'), coalesce(nullif(concat_ws(
+    usual.*,
+    quotient(wall_s, usual_wall_s) as wall_s_ratio,  -- The run's wall_s / the median of its earlier runs.
+    quotient(makespan_s, usual_makespan_s) as makespan_s_ratio,  -- The run's makespan_s / the median of its earlier runs.
+    quotient(mean_task_s, usual_mean_task_s) as mean_task_s_ratio,  -- The run's mean_task_s / the median of its earlier runs.
+    quotient(failure_rate, usual_failure_rate) as failure_rate_ratio,  -- The run's failure_rate / the median of its earlier runs.
+    quotient(tasks_per_hour, usual_tasks_per_hour) as tasks_per_hour_ratio,  -- The run's tasks_per_hour / the median of its earlier runs.
+    quotient(mean_concurrency, usual_mean_concurrency) as mean_concurrency_ratio,  -- The run's mean_concurrency / the median of its earlier runs.
+    quotient(bytes_per_task, usual_bytes_per_task) as bytes_per_task_ratio,  -- The run's bytes_per_task / the median of its earlier runs.
+    format('Against {} of like work: {}.', readable_count(earlier_runs, 'earlier run'), coalesce(nullif(concat_ws(
         '; ',
-        case when abs(failure_rate - usual_failure_rate) >= threshold('tasks_failing.note') then
+        case when abs(failure_rate - usual_failure_rate) >= comparison_limit('same') then
             format('{} of tasks fail, usually {}', readable_share(failure_rate), readable_share(usual_failure_rate))
         end,
-        case when mean_task_s_ratio not between 1 / change and change then
+        -- A run that is not over has not taken its time yet.
+        case when completion = 'finished' and is_changed(makespan_s, usual_makespan_s) then
+            format('the work took {}, usually {}', readable_duration(makespan_s), readable_duration(usual_makespan_s))
+        end,
+        case when completion = 'finished' and is_changed(wall_s, usual_wall_s) and not is_changed(makespan_s, usual_makespan_s) then
+            format('the run took {}, usually {}', readable_duration(wall_s), readable_duration(usual_wall_s))
+        end,
+        case when is_changed(mean_task_s, usual_mean_task_s) then
             format('tasks take {}, usually {}', readable_duration(mean_task_s), readable_duration(usual_mean_task_s))
         end,
-        case when mean_concurrency_ratio not between 1 / change and change then
-            format(
-                '{} run at once, usually {}', readable_number(mean_concurrency), readable_number(usual_mean_concurrency)
-            )
+        case when is_changed(concurrency, usual_concurrency) then
+            format('{} run at once, usually {}', readable_number(concurrency), readable_number(usual_concurrency))
         end,
-        case when bytes_per_task_ratio not between 1 / change and change then
+        case when is_changed(bytes_per_task, usual_bytes_per_task) then
             format('{} move per task, usually {}', readable_bytes(bytes_per_task), readable_bytes(usual_bytes_per_task))
         end
-    ), ''), if(mean_task_s_ratio is null, 'too little is known to compare', 'no marked change'))) as summary  -- What changed, in words.
-from ratios
+    ), ''), if(mean_task_s_ratio is null, 'too little is known to compare', 'no marked change'))) as summary  -- What differs from the earlier runs, in words.
+from usual
+inner join figures using (run_id)

@@ -1,14 +1,9 @@
 -- A short name for each run that no other run has. It is the project, followed where runs share one by the part of
 -- the log's path that differs, and then by the start to the day, minute or second. One row per run.
-with paths as (
-    select run_id, min(regexp_replace(concat_ws('/', log_path, log_member), '(/vine-logs/[^/]+)?(\.(gz|zst|xz|bz2))?$', '')) as path
-    from int_part_keys inner join int_run_keys using (run_key) where log_path is not null group by run_id
-),
-
-named as (
+with named as (
     select run_id, started_at, path, label_text(coalesce(nullif(trim(project), ''), 'unnamed')) as name
     from run_totals
-    left join paths using (run_id)
+    left join int_run_paths using (run_id)
 ),
 
 pieces as (
