@@ -1,89 +1,74 @@
 """A run's figures and findings, short enough to paste into a ticket."""
 
-import json
-import os
-import textwrap
+import re
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
-from duckdb import DuckDBPyConnection
-
-from queuescope.cli.terminal import say
-from queuescope.config import Settings
-from queuescope.errors import UserError
+from queuescope.answers.finding import Chosen
+from queuescope.answers.layout import Answer, Block, Labelled, Paragraph, Row, Table, from_json
 from queuescope.resources import SQL_DIR
-from queuescope.store.connect import open_warehouse
-from queuescope.text import counted, plain
+from queuescope.text import counted
 
-Run = dict[str, Any]
+# All that the query reads, so that a file is built no further.
+TABLES = ("runs", "findings", "what_if", "run_scaling", "run_comparisons", "run_core_time", "hosts", "readable_bytes")
 
-_TABLES = ("runs", "findings", "what_if", "run_scaling", "run_comparisons", "problems", "readable_bytes")
-_WIDTH = 120
-_MOST_RUNS = 20  # A dump of a whole catalog holds hundreds.
-_MOST_LISTED = 3  # Problems, or ids that share a prefix.
-
-
-def explain(target: str, settings: Settings, format: str = "text") -> str:
-    """Explain every run in the file or folder `target`, or else the warehouse's run whose id starts with it."""
-    runs = _runs_in(Path(target), settings) if os.path.exists(target) else [_run_named(target, settings)]
-    if format == "json":
-        return json.dumps([{key: value for key, value in run.items() if key != "figures"} for run in runs], indent=2)
-    blocks = ["\n".join(_describe(run)) for run in runs[:_MOST_RUNS]]
-    if rest := runs[_MOST_RUNS:]:
-        blocks.append(f"And {counted(len(rest), 'more run')} with no worse findings; --format json lists them all.")
-    return "\n\n".join(blocks)
+_MOST_IN_FULL = 3
+_MOST_LISTED = 20  # A dump of a whole catalog holds hundreds.
+_HOST = re.compile("‹([^›]*)›")  # How findings name a host: by its label, since the site shows no address.
 
 
-def _runs_in(path: Path, settings: Settings) -> list[Run]:
-    from queuescope.building import temporary_warehouse  # A run id needs none of it.
-
-    with temporary_warehouse([path], replace(settings, only=_TABLES)) as con:
-        runs = _select(con, prefix="")
-        skipped = con.sql("""
-            select concat_ws(':', path, member, line) || ': ' || message
-            from problems where kind = 'skipped' order by path, member, line
-        """).fetchall()
-    for (problem,) in skipped[:_MOST_LISTED]:
-        say(f"Skipped {problem}")
-    if rest := skipped[_MOST_LISTED:]:
-        say(f"And {counted(len(rest), 'more problem')}.")
-    if not runs:
-        raise UserError(f"{path} holds no Work Queue or TaskVine run. For a Hadoop trace, use `queuescope replay`.")
-    return runs
+class Explanation(Answer):
+    """The figures and findings of some runs, worst first."""
 
 
-def _run_named(prefix: str, settings: Settings) -> Run:
-    if not prefix or prefix.lower().strip("0123456789abcdef"):
-        raise UserError(f"There is no file named '{prefix}', and that is not a run id.")
-    with open_warehouse(settings) as con:
-        runs = _select(con, prefix.lower())
-    if not runs:
-        raise UserError(f"There is no file or run named {prefix}. To list the runs: queuescope sql 'from runs'")
-    if len(runs) > 1:
-        examples = ", ".join(run["run_id"] for run in runs[:_MOST_LISTED])
-        raise UserError(f"{counted(len(runs), 'run id')} start with {prefix}, such as {examples}. Give more of it.")
-    return runs[0]
-
-
-def _select(con: DuckDBPyConnection, prefix: str) -> list[Run]:
+def explain(chosen: Chosen, *, in_full: bool = False) -> Explanation:
+    """Many runs get a line each, and only the latest and the worst are told in full, unless all are asked for."""
     query = (SQL_DIR / "report" / "explain.sql").read_text(encoding="utf-8")
-    return [json.loads(run) for (run,) in con.execute(query, {"prefix": prefix}).fetchall()]
+    runs = [from_json(run) for (run,) in chosen.con.execute(query, {"ids": chosen.run_ids}).fetchall()]
+    for run in runs:
+        name_hosts(run, run["findings"])
+    if in_full or len(runs) <= _MOST_IN_FULL:
+        blocks = [block for run in runs for block in _describe(run)]
+    else:
+        blocks = list(_survey(runs))
+    columns = [{key: value for key, value in run.items() if key not in ("figures", "in_brief")} for run in runs]
+    return Explanation(columns, blocks, chosen.skipped)
 
 
-def _describe(run: Run) -> Iterator[str]:
-    yield from (_labelled(label, text) for label, text in run["figures"].items() if text)
-    yield ""
+def name_hosts(run: Row, findings: list[Row]) -> None:
+    """Put each host's address beside its label, in a run's verdict and findings."""
+    addresses = run.pop("addresses") or {}
+    for holder in (run, *findings):
+        for key in ("verdict", "evidence", "advice", "saving"):
+            if holder.get(key):
+                holder[key] = _HOST.sub(lambda host: _with_address(host[1], addresses), holder[key])
+
+
+def _with_address(label: str, addresses: dict[str, str]) -> str:
+    return f"{addresses[label]} ({label})" if addresses.get(label) else label
+
+
+def _describe(run: Row) -> Iterator[Block]:
+    yield Labelled([(label, text) for label, text in run["figures"].items() if text])
+    entries = []
     for finding in run["findings"]:
-        yield _labelled(finding["severity"].upper(), f"{finding['title']}. {finding['evidence'] or ''}")
+        told = filter(None, [f"{finding['title']}.", finding["evidence"], finding["saving"]])
+        entries.append((finding["severity"].upper(), " ".join(told)))
         if finding["advice"]:
-            yield _labelled("", f"-> {finding['advice']}")
-    if not run["findings"]:
-        yield run["verdict"]
+            entries.append(("", f"-> {finding['advice']}"))
+    yield Labelled(entries) if entries else Paragraph(run["verdict"])
 
 
-def _labelled(label: str, text: str) -> str:
-    return textwrap.fill(
-        plain(text), _WIDTH, initial_indent=f"{label:10}", subsequent_indent=" " * 10, break_on_hyphens=False
-    )
+def _survey(runs: list[Row]) -> Iterator[Block]:
+    troubled = [run for run in runs if run["worst_severity"] in ("warning", "critical")]
+    yield Paragraph(f"{counted(len(runs), 'run')}, {len(troubled) or 'none'} with a warning or worse.")
+    listed = [run["in_brief"] for run in runs[:_MOST_LISTED]]
+    yield Table([list(listed[0]), *([cell or "-" for cell in run.values()] for run in listed)], trailing_text=1)
+    if rest := runs[_MOST_LISTED:]:
+        yield Paragraph(f"And {counted(len(rest), 'more run')} with no worse findings.")
+    latest = max(runs, key=lambda run: run["started_at"] or "")
+    yield Paragraph("The latest run:")
+    yield from _describe(latest)
+    if troubled and troubled[0] is not latest:
+        yield Paragraph("The worst run:")
+        yield from _describe(troubled[0])
+    yield Paragraph("--run LABEL explains another of them, --all every one, and --format json lists them all.")
