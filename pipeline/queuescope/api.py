@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from queuescope.answers.compare import Comparison
+    from queuescope.answers.digest import Digest
     from queuescope.answers.explain import Explanation
     from queuescope.store.summary import Summary
 
@@ -141,9 +142,15 @@ class Warehouse:
             runs_to_compare(_targets(*runs), self._settings, with_page=bool(page), con=self._con) as chosen,
         ):
             if page:
-                wish = self._lasting.anonymize if anonymize is None else anonymize
-                write_comparison(chosen, dataclasses.replace(self._lasting, anonymize=wish), page)
+                write_comparison(chosen, self._for_others(anonymize), page)
             return compare(chosen)
+
+    def digest(self, since: str = "7d", *, owner: str | None = None, anonymize: bool | None = None) -> "Digest":
+        """Whom to contact and what changed in this time before the archive's end; or a message to one owner."""
+        from queuescope.answers.digest import digest
+
+        with self._in_use():
+            return digest(self._con, self._for_others(anonymize), values.duration_in_seconds(str(since)), owner)
 
     def charts(self, run: PathLike | None = None) -> list[str]:
         """The names of the charts for which a run has data. A warehouse of one run needs no name for it."""
@@ -177,13 +184,19 @@ class Warehouse:
         [(runs, files)] = self._con.execute("select (select count(*) from runs), files from builds").fetchall()
         return f"<queuescope.Warehouse of {counted(runs, 'run')} from {counted(files, 'file')}>"
 
+    def _for_others(self, anonymize: bool | None) -> Settings:
+        return self._lasting if anonymize is None else dataclasses.replace(self._lasting, anonymize=anonymize)
+
     @contextlib.contextmanager
     def _in_use(self) -> Iterator[None]:
         import duckdb
 
+        from queuescope.store.connect import reach_internals
+
         if not self._close.alive:
             raise UserError("This warehouse is closed.")
         try:
+            reach_internals(self._con)  # A user's query may have put them out of reach.
             with _one_error():
                 yield
         except duckdb.Error as error:
@@ -194,18 +207,17 @@ class Warehouse:
 def _one_error() -> Iterator[None]:
     try:
         yield
+    except values.BadValue as error:
+        raise UserError(f"A wrong argument: {error}.") from None
     except OSError as error:
         raise UserError(f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}") from error
 
 
 def _settings(config: PathLike | None, jobs: int | None, memory: int | str | None, **chosen: Any) -> Settings:
     """Those of the settings file, if there is one, with whatever the caller chose in their place."""
-    try:
-        chosen["jobs"] = None if jobs is None else values.positive_int(str(jobs))
-        size = values.size_in_bytes if isinstance(memory, str) else values.positive_int
-        chosen["memory"] = None if memory is None else size(str(memory))
-    except values.BadValue as error:
-        raise UserError(f"Wrong jobs or memory: {error}.") from None
+    chosen["jobs"] = None if jobs is None else values.positive_int(str(jobs))
+    size = values.size_in_bytes if isinstance(memory, str) else values.positive_int
+    chosen["memory"] = None if memory is None else size(str(memory))
     given = {name: value for name, value in chosen.items() if value is not None}
     return dataclasses.replace(read_settings(_path(config)), **given)
 

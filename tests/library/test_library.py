@@ -143,6 +143,7 @@ def test_names_stay_text_in_a_notebook(tmp_path):
         (lambda w: w.compare(output="missing/page.html"), "Cannot write"),
         (lambda w: w.compare().chart("pie"), "progress"),
         (lambda w: w.chart("pie", "ginkgo"), "tasks"),
+        (lambda w: w.digest("a while"), "7d"),
         (lambda w: w.charts(), "Name one"),
     ],
 )

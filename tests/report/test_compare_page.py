@@ -24,7 +24,7 @@ def site(tmp_path_factory, own_cache):
     """The recorded runs, a few known from counters alone, and ten repeats of one work on each of five pools."""
     raw = tmp_path_factory.mktemp("raw")
     for number, workers in enumerate(POOLS * 10):
-        plan = Plan(tasks=120, workers=workers, seed=number, start_us=Plan.start_us + number * 10**11, trouble=0)
+        plan = Plan(tasks=120, workers=workers, seed=number, start_us=Plan.start_us + number * 10**11, trouble=1e-9)
         write_log(raw / f"sweep/w{workers}-{number // 5}/sweep.tr", plan)
     save(raw, [script(HOSTILE), script("glimpse", only_last=True), script("crashed", {"failed": 8})])
     return build_site(tmp_path_factory.mktemp("site"), raw, ROOT / "tests/data/tasks")

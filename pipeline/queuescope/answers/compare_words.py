@@ -114,7 +114,7 @@ def scaling(sizes: Sequence[Row]) -> str:
 
 
 def time(seconds: float, like: float | None = None) -> str:
-    """Three digits or so, where a run's page gives two. Times that are to be added up take the unit and digits of `like`."""
+    """Three digits or so, where a run's page gives two. Times to be added up take the unit and digits of `like`."""
     size = abs(like or seconds)
     unit, name = (1, "s") if size < 1000 else (60, "min") if size < 7200 else (3600, "h")
     decimals = 3 if 0 < size < 0.1 else 2 if size / unit < (1 if unit == 1 else 10) else 1 if size / unit < 100 else 0

@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.sources.scan import stored_path
-from queuescope.store.connect import open_warehouse, reach_internals
+from queuescope.store.connect import open_warehouse
 from queuescope.store.engine import duckdb_limits
 from queuescope.store.location import existing_database
 from queuescope.text import counted
@@ -83,7 +83,7 @@ def chosen_runs(
     texts = [os.fspath(target) for target in targets]
     paths = [text for text in texts if os.path.exists(text)]
     if con:
-        paths = [path for path, run_ids in _runs_under(reach_internals(con), paths).items() if not run_ids]
+        paths = [path for path, run_ids in _runs_under(con, paths).items() if not run_ids]
     names = [text for text in texts if text not in paths]
     with contextlib.ExitStack() as stack:
         if names or not paths:
