@@ -14,16 +14,39 @@ in_queue as (
     from int_waits
 ),
 
-on_workers as (
+stages as (
     select
         run_id,
         unnest([dispatched_at, coalesce(started_at, dispatched_at), coalesce(finished_at, ended_at), ended_at])
             as changed_at,
         unnest([1, 0, 0, -1]) as tasks_on_workers,
         unnest([0, 1, -1, 0]) as tasks_running,
-        unnest([0, 0, 1, -1]) as tasks_with_results
+        unnest([0, 0, 1, -1]) as tasks_with_results,
+        cores_held,
+        counted_as
     from own
     where not is_library
+),
+
+on_workers as (
+    select
+        * exclude (cores_held, counted_as),
+        tasks_running * cores_held as claimed_running,
+        claimed_running * (counted_as = 'failed')::int as claimed_failed,
+        claimed_running * (counted_as = 'lost')::int as claimed_lost,
+        claimed_running * (counted_as = 'unfinished')::int as claimed_unfinished,
+        tasks_with_results * cores_held as claimed_retrieval
+    from stages
+),
+
+-- What libraries hold beyond what their calls occupy.
+in_libraries as (
+    select
+        run_id,
+        unnest([case when is_library then started_at else dispatched_at end, ended_at]) as changed_at,
+        unnest([cores_held, -cores_held]) * case when is_library then 1 else -1 end as cores_in_reserve
+    from own
+    where is_function_call or (is_library and started_at is not null)
 ),
 
 allocated as (
@@ -56,6 +79,8 @@ logs as (
 from changes_by_step(in_queue, logs)
 union all by name
 from changes_by_step(on_workers, logs)
+union all by name
+from changes_by_step(in_libraries, logs)
 union all by name
 from changes_by_step(allocated, logs)
 union all by name

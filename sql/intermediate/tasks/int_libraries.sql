@@ -2,15 +2,7 @@
 -- but before its RUNNING line, where a library's comes after. One row per library on a worker.
 -- incremental: run_id
 -- requires: int_transactions_copies
-with events as (
-    from changed_task_events where starts_with(event, 'LIBRARY') or result = 'LIBRARY_EXIT'
-),
-
-shares as (
-    from int_log_shares
-),
-
-mentions as (
+with mentions as (
     select
         run_id,
         task_id,
@@ -20,7 +12,8 @@ mentions as (
         min(logged_at) filter (event = 'LIBRARY_STARTED') as started_at,
         min(logged_at) filter (event = 'LIBRARY_FAILURE') as failed_at,
         bool_or(result is not null) as has_exited
-    from once_each(events, shares)
+    from int_task_events
+    where starts_with(event, 'LIBRARY') or result = 'LIBRARY_EXIT'
     group by run_id, task_id
 ),
 

@@ -1,30 +1,12 @@
--- Each pass of a task from the queue through a worker and back, as the log tells it. A pass may lack any part: one
--- that was never dispatched has only its queued line, or only the result that ended its wait. One row per pass.
+-- Each pass of a task from the queue through a worker and back, as the log tells it. A pass may lack any part: the
+-- log may open late, and a task may be cancelled in the queue. One row per pass.
 -- incremental: run_id
 -- requires: int_transactions_copies
-with events as (
-    from changed_task_events where not starts_with(event, 'LIBRARY')
-),
-
-shares as (
-    from int_log_shares
-),
-
-numbered as (
+with passes as (
     select
-        *,
-        sum((event = 'WAITING')::int) over by_task as queuings,
-        -- A queued line belongs to the dispatch that follows it.
-        sum((event = 'RUNNING')::int) over by_task + (event = 'WAITING')::int as attempt
-    from once_each(events, shares)
-    window by_task as (partition by run_id, task_id order by position rows unbounded preceding)
-),
-
-passes as (
-    select
-        run_id,
-        task_id,
-        attempt::int as attempt,
+        events.run_id,
+        events.task_id,
+        coalesce(attempt, 0) as attempt,
         min(position) as position,
         min(logged_at) as first_at,
         any_value(category) as category,
@@ -53,8 +35,14 @@ passes as (
         arg_min(send_us, position) as send_us,
         min(worker_started_at) as worker_started_at,
         min(worker_finished_at) as worker_finished_at
-    from numbered
-    group by run_id, task_id, queuings, attempt
+    from int_task_events as events
+    left join int_pass_bounds as bounds
+        on events.run_id = bounds.run_id
+        and events.task_id = bounds.task_id
+        and position >= from_position
+        and position < until_position
+    where not starts_with(event, 'LIBRARY')
+    group by events.run_id, events.task_id, from_position, attempt
 )
 
 select

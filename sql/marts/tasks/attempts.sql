@@ -50,8 +50,8 @@ select
     memory_allocated_mb,  -- Memory that the manager set aside for the attempt.
     disk_allocated_mb,  -- Disk that the manager set aside for the attempt.
     gpus_allocated,  -- GPUs that the manager set aside for the attempt.
-    coalesce(case when not is_function_call then cores_allocated end, nullif(cores_requested, 0), 1)
-        as cores_held,  -- Cores that it occupied: those allocated, or for a function call those asked for, or 1.
+    coalesce(nullif(cores_allocated, 0), nullif(cores_requested, 0), 1)
+        as cores_held,  -- Cores that it occupied: those allocated, or with no allocation those asked for, or 1.
     cores_used,  -- Cores that it used on average; NULL unless the run was monitored.
     memory_used_mb,  -- Most memory that it used; NULL unless the run was monitored.
     disk_used_mb,  -- Most disk that it used; NULL unless the run was monitored.

@@ -15,7 +15,8 @@ _TELLING = re.compile(
 _WORDS = ("logged_at", "pid", "subject", "name", "event", "rest")
 _PLAIN_START = r"^[0-9]{16} [0-9]+ [A-Z]+ [^ \t]+ [^ \t]+(?: [^ \t]|$)"
 # What the next writer appended to the half line of a manager that was killed.
-_GLUED = rf"[0-9]{{16}} [0-9]+ (?:{_SUBJECTS}) |# time ma"
+_GLUED_WORDS = rf" (?:{_SUBJECTS}) |# time ma"
+_GLUED = rf"[0-9]{{16}} [0-9]+{_GLUED_WORDS}"
 # With no newline after it, a line may have been cut anywhere. These endings show that it was not, or not to our loss.
 _SURE_ENDING = (
     r"(?:\} \{.*\}|RESOURCES.*\}| (?:END|START|DONE|WAITING_RETRIEVAL|CANCELL?ED)\b.*| \d{16}|:\d{5}| CONNECTION"
@@ -38,6 +39,12 @@ def _tidied(texts: pl.Series) -> pl.Series:
     return texts.scatter(odd, texts.gather(odd).str.replace_all(r"[\s\x00]+", " ").str.strip_chars())
 
 
+def _are_glued(texts: pl.Series) -> pl.Series:
+    # Words are found ten times faster than digits.
+    found = texts.str.contains(_GLUED_WORDS).fill_null(False)
+    return found.scatter(found.arg_true(), texts.filter(found).str.contains(_GLUED))
+
+
 def _split(batch: Batch) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The lines that start as they should, as words; and the others, but for comments and blank lines."""
     lines = batch.lines()
@@ -45,7 +52,7 @@ def _split(batch: Batch) -> tuple[pl.DataFrame, pl.DataFrame]:
     ends = ends.head(-1) if batch.unfinished else ends
     texts = _tidied(lines["text"])
     words = texts.str.splitn(" ", len(_WORDS)).struct.rename_fields(_WORDS).struct.unnest()
-    is_broken = words["rest"].str.contains(_GLUED).fill_null(False)
+    is_broken = _are_glued(words["rest"])
     is_broken.scatter(ends, is_broken.gather(ends) | ~texts.gather(ends).str.contains(_SURE_ENDING))
     words = words.with_columns(pl.col("logged_at", "pid").cast(pl.Int64, strict=False))
     is_event = words.select(_at.is_between(_EARLIEST, _LATEST) & pl.col("pid").is_not_null() & _name.is_not_null())

@@ -1,0 +1,24 @@
+-- Where each pass of a task begins and ends in the log. It begins at a queued line, or at a dispatch that has none.
+-- One row per pass.
+-- materialized: view
+with openers as (
+    select
+        run_id,
+        task_id,
+        position,
+        event = 'WAITING' as is_queued,
+        -- A queued line belongs to the dispatch that follows it.
+        count(*) filter (not is_queued) over by_task + is_queued::int as attempt
+    from int_task_events
+    where event in ('WAITING', 'RUNNING')
+    window by_task as (partition by run_id, task_id order by position rows unbounded preceding)
+    qualify is_queued or not lag(is_queued, 1, false) over by_task
+)
+
+select
+    run_id,
+    task_id,
+    attempt::int as attempt,
+    position as from_position,
+    coalesce(lead(position) over (partition by run_id, task_id order by position), 1::bigint << 62) as until_position
+from openers
