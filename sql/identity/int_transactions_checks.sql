@@ -18,8 +18,9 @@ dated as (
         run_id,
         case when format = 'performance_log' then 0 else clocks_differ_us end as slack_us,
         case when slack_us > 0 then epoch_us(started_at) + age_us end as aged_us,
+        greatest(clock_us, aged_us) as likeliest_us,
         least(clock_us, aged_us) - slack_us as earliest_us,
-        greatest(clock_us, aged_us) + slack_us as latest_us,
+        likeliest_us + slack_us as latest_us,
         case when tasks_dispatched is null then 'RETRIEVED' else 'RUNNING' end as task_event,
         coalesce(tasks_dispatched, tasks_done) as tasks,
         workers_joined
@@ -34,6 +35,7 @@ probes as (
         log_key,
         run_id,
         earliest_us,
+        likeliest_us,
         -- What a log that has not ended would have counted after its last line is unknown.
         case when has_end or latest_us <= last_us then latest_us end as latest_us,
         tasks > 0 as is_telling,
@@ -74,10 +76,13 @@ select
     bool_or(is_telling) as has_evidence,
     max(greatest(coalesce(early.so_far, 0) - claimed, 0)) as log_ahead_by,
     max(case when latest_us is not null then greatest(claimed - coalesce(late.so_far, 0), 0) else 0 end)
-        as log_behind_by
+        as log_behind_by,
+    avg(abs(coalesce(likely.so_far, 0) - claimed)) as mean_difference
 from probes
 asof left join counted as early
     on probes.log_key = early.log_key and probes.event = early.event and earliest_us > early.at_us
 asof left join counted as late
     on probes.log_key = late.log_key and probes.event = late.event and latest_us >= late.at_us
+asof left join counted as likely
+    on probes.log_key = likely.log_key and probes.event = likely.event and likeliest_us >= likely.at_us
 group by probes.log_key, run_id

@@ -1,5 +1,6 @@
--- Each stay of a worker. An id may join again, even before the manager has missed it, so its first leaving ends its
--- first stay, and so on. A worker that was there when the log opened has no time of joining. One row per connection.
+-- Each stay of a worker. An id may join again before it has left, and two workers may even share one. So a leaving
+-- belongs to the stay with its address, or where it gives none, the id's first leaving to its first stay, and so on.
+-- A worker that was there when the log opened has no time of joining. One row per connection.
 -- incremental: run_id
 -- requires: int_transactions_copies
 with events as (
@@ -10,40 +11,49 @@ shares as (
     from int_log_shares
 ),
 
-marked as (
-    select
-        *,
-        row_number() over by_worker = 1 as is_first,
-        event = 'CONNECTION' or (is_first and event = 'RESOURCES') as opens,
-        event = 'DISCONNECTION' and not is_first as closes
+lines as (
+    select *, position = min(position) over (partition by run_id, worker) as is_first
     from once_each(events, shares)
     where worker != '(null)'
-    window by_worker as (partition by run_id, worker order by position)
 ),
 
-numbered as (
+comings_and_goings as (
     select
         *,
-        case when closes then sum(closes::int) over by_worker else sum(opens::int) over by_worker end as stay
-    from marked
-    window by_worker as (partition by run_id, worker order by position)
+        event = 'DISCONNECTION' as is_leaving,
+        row_number() over (partition by run_id, worker, is_leaving order by position) as nth_of_id,
+        row_number() over (partition by run_id, worker, is_leaving, address order by position) as nth_of_address
+    from lines
+    where event = 'CONNECTION' or event = case when is_first then 'RESOURCES' else 'DISCONNECTION' end
+),
+
+sizes as (
+    select run_id, worker, max(cores) as cores, max(memory_mb) as memory_mb, max(disk_mb) as disk_mb
+    from lines
+    group by run_id, worker
 ),
 
 stays as (
     select
-        run_id,
-        worker,
-        min(position) as position,
-        arg_min(address, position) as address,
-        min(logged_at) filter (event = 'CONNECTION') as connected_at,
-        min(logged_at) filter (closes) as left_at,
-        min(reason) as reason,
-        max(cores) as cores,
-        max(memory_mb) as memory_mb,
-        max(disk_mb) as disk_mb
-    from numbered
-    group by run_id, worker, stay
-    having bool_or(opens)
+        came.run_id,
+        came.worker,
+        came.position,
+        coalesce(came.address, went.address) as address,
+        case when came.event = 'CONNECTION' then came.logged_at end as connected_at,
+        not_before(went.logged_at, came.logged_at) as left_at,
+        went.reason,
+        sizes.cores,
+        sizes.memory_mb,
+        sizes.disk_mb
+    from (from comings_and_goings where not is_leaving) as came
+    inner join sizes using (run_id, worker)
+    left join (from comings_and_goings where is_leaving) as went
+        on came.run_id = went.run_id
+        and came.worker = went.worker
+        and case
+            when came.address is null or went.address is null then came.nth_of_id = went.nth_of_id
+            else came.address = went.address and came.nth_of_address = went.nth_of_address
+        end
 ),
 
 placed as (

@@ -10,6 +10,7 @@ with passes as (
         min(position) as position,
         min(logged_at) as first_at,
         any_value(category) as category,
+        min(try_number) as try_number,
         any_value(worker) as worker_name,
         min(logged_at) filter (event = 'WAITING') as queued_at,
         min(logged_at) filter (event = 'RUNNING') as dispatched_at,
@@ -46,12 +47,15 @@ with passes as (
 )
 
 select
-    passes.*,
+    passes.* exclude (try_number),
     names.worker_number,
-    lead(first_at) over (partition by passes.run_id, task_id order by position) as next_pass_at
+    lead(first_at) over by_task as next_pass_at,
+    -- TaskVine does not count a try that the worker handed back.
+    lead(try_number) over by_task = try_number as is_try_repeated
 from passes
 left join int_worker_names as names
     on passes.run_id = names.run_id
     and worker_name = names.name
     and dispatched_at >= names.from_at
     and dispatched_at < names.until_at
+window by_task as (partition by passes.run_id, task_id order by position)

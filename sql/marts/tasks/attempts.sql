@@ -32,9 +32,11 @@ select
     seconds_between(dispatched_at, coalesce(ended_at, last_seen_at))
         as held_s,  -- Time on the worker: dispatched_at to ended_at, or to the end of the log.
     outcome,  -- succeeded, failed, cancelled, lost (its worker left), retried (queued with no result) or unfinished.
+    outcome = 'retried' and (finished_at is null or is_try_repeated is true)
+        as is_handed_back,  -- Whether its worker returned it without running it. Any other retried attempt failed.
     case
         when outcome = 'succeeded' then 'useful'
-        when outcome = 'failed' or (outcome = 'retried' and finished_at is not null) then 'failed'
+        when outcome in ('failed', 'retried') and not is_handed_back then 'failed'
         when outcome = 'unfinished' then 'unfinished'
         else 'lost'
     end as counted_as,  -- The part of `run_core_time` that its run time goes to: useful, failed, lost or unfinished.

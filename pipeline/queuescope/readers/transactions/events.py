@@ -46,7 +46,9 @@ def _word(text: pl.Expr) -> pl.Expr:
 def _queued(lines: pl.LazyFrame) -> pl.LazyFrame:
     # Most tasks of a run are queued with the same words.
     category = _rest.str.extract(r"^(.*?) *\b[A-Z]+_RESOURCES(?: +\d+)? *\{[^{}]*\}$")
-    requests = lines.select(_rest.unique()).with_columns(category=category, gpus=_amount("gpus"), **_size())
+    try_number = _rest.str.extract(r"_RESOURCES +(\d+) *\{[^{}]*\}$").cast(pl.Int64, strict=False)
+    requests = lines.select(_rest.unique())
+    requests = requests.with_columns(category=category, try_number=try_number, gpus=_amount("gpus"), **_size())
     return lines.join(requests, on="rest", how="left", maintain_order="left").with_columns(
         task_id=_task_id, event=pl.lit("WAITING"), is_whole=pl.col("category").is_not_null()
     )

@@ -36,6 +36,7 @@ LOG_TABLES: dict[str, Mapping[str, pl.DataType]] = {
         "task_id": _WHOLE,
         "event": _TEXT,
         "category": _TEXT,
+        "try_number": _WHOLE,
         "worker": _TEXT,
         "result": _TEXT,
         "exit_code": _WHOLE,
