@@ -21,13 +21,17 @@ create macro readable_share(fraction) as case
 end;
 
 -- Seconds in the unit that suits them: 27 ms, 2.5 s, 62 min, 24 h, 19 d.
-create macro readable_duration(seconds) as case
-    when abs(seconds) >= 172800 then readable_number(seconds / 86400) || ' d'
-    when abs(seconds) >= 7200 then readable_number(seconds / 3600) || ' h'
-    when abs(seconds) >= 120 then readable_number(seconds / 60) || ' min'
-    when abs(seconds) >= 0.1 or seconds = 0 then readable_number(seconds) || ' s'
-    else readable_number(seconds / 0.001) || ' ms'
-end;
+-- The one-item list names the argument, which a macro would otherwise copy and plan twenty times.
+create macro readable_duration(seconds) as list_transform(
+    list_transform([seconds::double], lambda s: case
+        when abs(s) >= 172800 then (s / 86400, ' d')
+        when abs(s) >= 7200 then (s / 3600, ' h')
+        when abs(s) >= 120 then (s / 60, ' min')
+        when abs(s) >= 0.1 or s = 0 then (s, ' s')
+        else (s / 0.001, ' ms')
+    end),
+    lambda scaled: readable_number(scaled[1]) || scaled[2]
+)[1];
 
 -- Bytes in decimal units: 512 B, 2.1 MB, 74 GB.
 create macro readable_bytes(bytes) as case

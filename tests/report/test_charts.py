@@ -49,7 +49,7 @@ def test_charts_zoom_together_and_keep_the_legends_choice(birch):
     assert whole != ticks(birch, TASKS) == ticks(birch, SO_FAR)
     assert int(ticks(birch, SO_FAR, "Y")[-1]) < int(heights[-1])
     birch.get_by_role("button", name="Reset").first.press("Enter")
-    assert ticks(birch, TASKS) == whole and "#" not in birch.url
+    assert ticks(birch, TASKS) == whole and "zoom" not in birch.url
 
 
 def test_a_deep_zoom_draws_no_longer_lines(birch):

@@ -64,8 +64,7 @@ def test_only_changed_runs_are_written_and_the_result_is_a_clean_builds(stale):
 
 
 def test_pages_do_not_depend_on_how_many_are_made_at_once(change, tmp_path, monkeypatch):
-    monkeypatch.setattr("queuescope.report.queries._SLICE", 2)
-    monkeypatch.setattr("queuescope.report.queries._LONGEST_FILTER", 1)
+    monkeypatch.setattr("queuescope.report.queries._SLICE_PAGES", 2)
     write_site(dataclasses.replace(change, site=tmp_path))
     assert pages(tmp_path) == clean(change)
 

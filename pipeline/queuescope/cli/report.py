@@ -4,11 +4,11 @@ import argparse
 import time
 
 from queuescope.cli import options
+from queuescope.cli.explain import say_skipped
 from queuescope.cli.terminal import progress_bars, say
 from queuescope.config import Settings
 from queuescope.errors import ExitCode, UserError
 
-_PROBLEMS_SHOWN = 5
 _NAMES = {True: "anonymized", False: "with real names"}
 
 
@@ -48,8 +48,7 @@ def _write_single_file(args: argparse.Namespace, settings: Settings) -> None:
 
     if args.owner is None:
         with chosen_runs([args.wanted], settings) as chosen:
-            for problem in chosen.skipped[:_PROBLEMS_SHOWN]:
-                say(f"Skipped {problem}")
+            say_skipped(chosen.skipped)
             is_anonymized = write_page(chosen.con, settings, args.output, "run", [chosen.only_run()])
     else:
         with open_warehouse(settings) as con:

@@ -1,6 +1,9 @@
-"""Run the queries in sql/report/: rows for a template, or JSON for a page's script, whole or split by page."""
+"""Run the queries in sql/report/: rows for a template, or JSON for a page's script, whole or split by page.
 
-import functools
+Planning a query costs more than running it on a small archive, so each is planned once: into a temporary table, from
+which its types, its checksums and its masked rows are all read.
+"""
+
 import json
 import re
 from collections import defaultdict, namedtuple
@@ -18,8 +21,9 @@ from queuescope.resources import SQL_DIR
 
 REPORT_SQL = SQL_DIR / "report"
 
-_LONGEST_FILTER = 1000  # Pages. A longer list costs DuckDB more than the rows that it spares.
-_SLICE = 200_000  # Rows in memory at once, unless one page has more.
+# What is in memory at once, unless one page has more rows.
+_SLICE_PAGES = 2000
+_SLICE_ROWS = 400_000
 
 
 class Dataset(NamedTuple):
@@ -45,100 +49,95 @@ class Version(NamedTuple):
 
 
 class Query:
-    """A select whose column `key`, if it has one, says to which page each row belongs."""
+    """A select whose key column, if its page has one, says to which page each row belongs."""
 
     def __init__(self, con: DuckDBPyConnection, file: Path, mask: Mask, page: Page) -> None:
-        text = file.read_text(encoding="utf-8")
+        self._text = file.read_text(encoding="utf-8")
+        self._con, self._file, self._mask, self._page = con, file, mask, page
+        self._key = page.key or page.chosen_by
         self.name, self.is_for_charts = file.stem, file.parent.name == "charts"
-        self.source = f"(\n{text}\n)"
-        if not self.is_for_charts:
-            self.source = f"(select *, row_number() over () as place_ from {self.source})"
-        self.requires = _directive(text, "requires")
+        self.table = quote_name(f"{file.parent.name}/{self.name}")
+        self.requires = _directive(self._text, "requires")
         # A costly query may name the tables that decide its rows, to be watched for changes in its place.
-        self.follows = _directive(text, "follows from")
-        self._con, self._file, self._mask, self._declared = con, file, mask, declarations(text)
-        self._key, self._is_shared = page.key or page.chosen_by, bool(page.digits)
-        self.page_key = (
-            f"left({mask.value('id', str(page.key))}, {page.digits})" if page.digits else f"{self._key}::varchar"
-        )
+        self.follows = _directive(self._text, "follows from")
+        self.page_key = f"{self._key}::varchar"
+        if page.digits:
+            self.page_key = f"left({mask.key(page, str(self._key))}, {page.digits})"
 
-    def hold(self) -> None:
-        """Run it once, for both the checksums and the pages."""
-        table = quote_name(f"{self._file.parent.name}/{self.name}")
-        self._con.execute(f"create or replace temp table {table} as from {self.source}")
-        self.source = table
+    @property
+    def has_key(self) -> bool:
+        return bool(self._page.key or (self._key and self._key in self._con.sql(self._text).columns))
 
     @property
     def watched(self) -> list[str]:
         """What changes when a page's rows or their order do, and not when those of other pages do."""
         if self.follows or self.is_for_charts:
-            return self.follows or [self.source]
-        place = f"row_number() over (partition by {self._key} order by place_)"
-        return [f"(select * replace ({place} as place_) from {self.source})"]
+            return self.follows or [self.table]
+        return [f"(select *, row_number() over (partition by {self._key} order by rowid) from {self.table})"]
 
-    @functools.cached_property
-    def types(self) -> dict[str, DuckDBPyType]:
-        relation = self._con.sql(f"from {self.source}")
-        return {name: type for name, type in zip(relation.columns, relation.types, strict=True) if name != "place_"}
+    def run(self, keys: Sequence[str] = ()) -> None:
+        """For these keys, or for all. The tables that it follows are narrowed too, whatever it does with them."""
+        select = f"from (\n{self._text}\n)"
+        if keys:
+            where = self._where(keys)
+            narrowed = ", ".join(f"{table} as not materialized (from {table} {where})" for table in self.follows)
+            if self.is_for_charts:
+                select = f"{select} {where}"
+            else:  # The filter is a join, which need not keep the order.
+                numbered = f"(select *, row_number() over () as place_ {select})"
+                select = f"select * exclude (place_) from {numbered} {where} order by place_"
+            select = f"with {narrowed} {select}" if narrowed else select
+        self._con.execute(f"create or replace temp table {self.table} as {select}")
 
-    @functools.cached_property
-    def shown(self) -> dict[str, str]:
-        return self._mask.columns(self.types, self._declared, str(self._file))
+    def results(self, keys: Sequence[str] = ()) -> dict[str, Any]:
+        """What it gave, as it may be shown, by the key of its page or else under ""."""
+        held = self._con.sql(f"from {self.table}")
+        types = dict(zip(held.columns, held.types, strict=True))
+        shown = self._mask.columns(types, declarations(self._text), str(self._file))
+        group = self.page_key if self._page.key else "''"
+        source = f"{self.table} {self._where(keys) if keys else ''}"
+        return self._datasets(shown, types, group, source) if self.is_for_charts else self._rows(shown, group, source)
 
-    def rows(self, keys: Sequence[str], *, by_key: bool) -> dict[str, list[Any]]:
+    def _rows(self, shown: dict[str, str], group: str, source: str) -> dict[str, list[Any]]:
         """Named tuples, in the query's own order."""
-        make = self._row._make
-        group = self._group(by_key)
+        make = namedtuple("row", shown)._make  # type: ignore[misc]
         found = defaultdict(list)
-        select = f"select {', '.join(self.shown.values())}, {group} from {self._of(keys)}"
-        for *values, key in self._con.execute(f"{select} order by place_").fetchall():
-            found[key].append(make(values))
+        select = f"select {group}, {', '.join(shown.values())} from {source} order by rowid"
+        for row in self._con.execute(select).fetchall():
+            found[row[0]].append(make(row[1:]))
         return found
 
-    def datasets(self, keys: Sequence[str], *, by_key: bool) -> dict[str, Dataset]:
+    def _datasets(
+        self, shown: dict[str, str], types: dict[str, DuckDBPyType], group: str, source: str
+    ) -> dict[str, Dataset]:
         """JSON, in the order of the first three columns."""
-        columns = [name for name in self.types if name != self._key or self._is_shared or not by_key]
-        times = [name for name in columns if self.types[name].id.startswith(("timestamp", "date"))]
+        columns = [name for name in shown if name != self._page.key or self._page.digits]
+        times = [name for name in columns if types[name].id.startswith(("timestamp", "date"))]
         head = json.dumps({"columns": columns, "times": times}, separators=(",", ":"))[:-1]
-        values = ", ".join(self._json_value(name, name in times) for name in columns)
-        order = ", ".join(map(quote_name, columns[:3]))
+        values = ", ".join(_json_value(shown[name], types[name], name in times) for name in columns)
+        order = ", ".join([*map(quote_name, columns[:3]), "json_"])
         found = self._con.execute(
-            f"select {self._group(by_key)}, count(*), string_agg(json_array({values}), ',' order by {order})"
-            f" from {self._of(keys)} group by 1"
+            f"select {group}, count(*), string_agg(json_, ',' order by {order})"
+            f" from (select *, json_array({values})::varchar as json_ from {source}) group by 1"
         ).fetchall()
         # With no "<" in it, nothing can end the <script>.
-        sets = {key: Dataset(size, f'{head},"rows":[{rows}]}}'.replace("<", r"\u003c")) for key, size, rows in found}
-        return sets if by_key or sets else {"": Dataset(0, f'{head},"rows":[]}}')}
+        return {
+            key: Dataset(size, f'{head},"rows":[{rows}]}}'.replace("<", r"\u003c"))
+            for key, size, rows in found or [("", 0, "")]
+        }
 
-    @functools.cached_property
-    def _row(self) -> Any:
-        return namedtuple("row", self.types)
-
-    def _group(self, by_key: bool) -> str:
-        return self.page_key if by_key else "''"
-
-    def _json_value(self, name: str, is_time: bool) -> str:
-        value = self.shown[name]
-        if is_time:
-            return f"epoch_ms({value})"
-        if self.types[name].id in ("double", "float"):
-            return f"case when isfinite({value}) then round({value}::double, 6) end"
-        return value
-
-    def _of(self, keys: Sequence[str]) -> str:
-        """Just these keys' rows. The tables that it follows are narrowed too, whatever it does with them."""
-        if not keys or self._key not in self.types:
-            return self.source
-        where = f"where {self.page_key} in ({', '.join(map(quote_text, keys))})"
-        narrowed = ", ".join(f"{table} as not materialized (from {table} {where})" for table in self.follows)
-        return f"({narrowed and 'with'} {narrowed} from {self.source} {where})"
+    def _where(self, keys: Sequence[str]) -> str:
+        # The bounds let a scan skip blocks, and one text is parsed far sooner than a long list.
+        listed = f"select unnest(from_json({quote_text(json.dumps(list(keys)))}, '[\"varchar\"]'))"
+        bounds = f"{quote_text(min(keys))} and {quote_text(max(keys))}"
+        return f"where {self.page_key} between {bounds} and {self.page_key} in ({listed})"
 
 
 class PageQueries:
     """Everything that one kind of page reads: KIND/*.sql for its text, and KIND/charts/*.sql for its script."""
 
     def __init__(self, con: DuckDBPyConnection, page: Page, mask: Mask, has_rows: Callable[[str], bool]) -> None:
-        self._con, self._page = con, page
+        self._con, self._page, self._mask = con, page, mask
         self._name = page.queries or page.kind
         folder = REPORT_SQL / self._name
         files = [*sorted(folder.glob("*.sql")), *sorted(folder.glob("charts/*.sql"))]
@@ -151,58 +150,67 @@ class PageQueries:
         own = next(query for query in self._all if query.name == self._name)
         if key is None or own not in self._live:
             return []
+        own.run()
+        if not self._con.execute(f"from {own.table} where {key} is not null limit 1").fetchall():
+            return []
         watched: dict[str, int] = defaultdict(int)
         for number, query in enumerate(self._live):
-            if not query.follows:
-                query.hold()
+            if not query.follows and query is not own:
+                query.run()
             for table in query.watched:
                 watched[table] |= 1 << number
         checksums = " union all ".join(
-            f"select {key}, sum(hash({quote_text(table)}, found)) as checksum, count(*) as size,"
-            f" {bits}::ubigint as bits from {table} as found group by {key}"
+            f"select {key}, hash({quote_text(table)}, *columns(*)) as checksum, {bits}::ubigint as bits from {table}"
             for table, bits in watched.items()
         )
-        shown = own.page_key if self._page.digits else own.shown[key]
+        shown = own.page_key if self._page.digits else self._mask.key(self._page, key)
         found = self._con.execute(
-            f"select {own.page_key} as key_, {shown}, sum(checksum), sum(size), bit_or(bits)"
-            f" from ({checksums}) semi join {own.source} using ({key}) group by 1, 2 order by 1"
+            f"select {own.page_key}, {shown}, sum(checksum), sum(size), bit_or(bits) from ("
+            f" select {key}, sum(checksum) as checksum, count(*) as size, bit_or(bits) as bits"
+            f" from ({checksums}) group by {key}"
+            f") semi join {own.table} using ({key}) group by 1, 2 order by 1"
         ).fetchall()
         return list(map(Version._make, found))
 
     def contexts(self, versions: Sequence[Version]) -> Iterator[dict[str, Any]]:
-        """The template's variables for each of these pages."""
+        """The template's variables for each of these pages, which `versions` has listed."""
         for part in _slices(versions):
-            found: dict[Query, dict[str, Any]] = {}
+            found = {}
             for number, query in enumerate(self._live):
                 if keys := [version.key for version in part if version.queries >> number & 1]:
-                    found[query] = (query.datasets if query.is_for_charts else query.rows)(keys, by_key=True)
-            for version in part:
-                yield self._context(found, version.key)
+                    if query.follows:
+                        query.run(keys)
+                    found[query] = query.results(() if query.follows else keys)
+            yield from self._variables(found, [version.key for version in part])
 
     def context(self, keys: Sequence[str] = ()) -> dict[str, Any]:
         """The variables of one page: of its one key, of the chosen keys, or of a kind that has none."""
-        by_key = self._page.key is not None
-        found: dict[Query, dict[str, Any]] = {
-            query: (query.datasets if query.is_for_charts else query.rows)(keys, by_key=by_key)
-            for query in self._live
-            if keys or not (self._page.chosen_by and self._page.chosen_by in query.types)
-        }
-        return self._context(found, keys[0] if by_key else "")
+        found = {}
+        for query in self._live:
+            has_key = query.has_key
+            if keys or not has_key:
+                query.run(keys if has_key else ())
+                found[query] = query.results()
+        return next(self._variables(found, keys if self._page.key else [""]))
 
-    def _context(self, found: dict[Query, dict[str, Any]], key: str) -> dict[str, Any]:
-        context: dict[str, Any] = {}
-        charts: dict[str, Dataset] = {}
-        for query in self._all:
-            result = found[query].get(key) if query in found else None
-            if query.is_for_charts:
-                charts[query.name] = result or _NO_ROWS
-            else:
-                context[query.name] = result or []
-        return context | {
-            "sizes": {name: dataset.size for name, dataset in charts.items()},
-            "datasets": "{" + ",".join([f'"{name}":{dataset.json}' for name, dataset in charts.items()]) + "}",
-            "chart_rows": lambda name: charts[name].records(),
-        }
+    def _variables(self, found: dict[Query, dict[str, Any]], keys: Sequence[str]) -> Iterator[dict[str, Any]]:
+        texts = [(query.name, found.get(query, {})) for query in self._all if not query.is_for_charts]
+        charts = [(query.name, found.get(query, {})) for query in self._all if query.is_for_charts]
+        for key in keys:
+            datasets = {name: results.get(key, _NO_ROWS) for name, results in charts}
+            yield {name: results.get(key, []) for name, results in texts} | {
+                "sizes": {name: dataset.size for name, dataset in datasets.items()},
+                "datasets": "{" + ",".join([f'"{name}":{dataset.json}' for name, dataset in datasets.items()]) + "}",
+                "chart_rows": lambda name, datasets=datasets: datasets[name].records(),
+            }
+
+
+def _json_value(value: str, type: DuckDBPyType, is_time: bool) -> str:
+    if is_time:
+        return f"epoch_ms({value})"
+    return (
+        f"case when isfinite({value}) then round({value}::double, 6) end" if type.id in ("double", "float") else value
+    )
 
 
 def _directive(sql: str, name: str) -> list[str]:
@@ -213,6 +221,6 @@ def _slices(versions: Sequence[Version]) -> Iterator[Sequence[Version]]:
     start = rows = 0
     for end, version in enumerate(versions, start=1):
         rows += version.rows
-        if rows >= _SLICE or end - start == _LONGEST_FILTER or end == len(versions):
+        if rows >= _SLICE_ROWS or end - start == _SLICE_PAGES or end == len(versions):
             yield versions[start:end]
             start, rows = end, 0

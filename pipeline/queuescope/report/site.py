@@ -51,12 +51,13 @@ class Site:
         recipe = digest(recipe, self._is_samples, *self._pages, *(asset.name for asset in self._assets))
         single = [page for page in self._pages.values() if not page.key]
         with ThreadPoolExecutor(1) as beside:
-            contexts = beside.map(self.context, single)
+            contexts = [(page, beside.submit(self.context, page)) for page in single]
             for page in self._pages.values():
                 if page.key:
                     self._draft_changed_pages(folder, page, recipe, progress)
-        for page, context in zip(single, contexts, strict=True):
-            folder.put(page.address(), self._template(page).render(context, page=page, key=None, chosen=[]))
+            for page, queued in reversed(contexts):  # The two threads meet in the middle.
+                context = self.context(page) if queued.cancel() else queued.result()
+                folder.put(page.address(), self._template(page).render(context, page=page, key=None, chosen=[]))
 
     def context(self, page: Page, keys: Sequence[str] = ()) -> dict[str, Any]:
         with reach_internals(self._con.cursor()) as con:

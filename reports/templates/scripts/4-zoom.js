@@ -58,7 +58,7 @@ class Zoom {
   }
 
   followAddress() {
-    this.show(parseWindow(new URLSearchParams(location.hash.slice(1)).get(this.name)) ?? this.start);
+    this.show(parseWindow(addressed().get(this.name)) ?? this.start);
   }
 
   move(start, end) {
@@ -68,9 +68,7 @@ class Zoom {
 
   choose(window) {
     this.show(window);
-    const parts = location.hash.slice(1).split("&").filter((part) => part.includes("=") && !part.startsWith(`${this.name}=`));
-    if (String(this.window) !== String(this.start)) parts.push(`${this.name}=${this.window.join("-")}`);
-    history.replaceState(history.state, "", parts.length ? `#${parts.join("&")}` : location.pathname + location.search);
+    amendAddress({ [this.name]: String(this.window) === String(this.start) ? "" : this.window.join("-") });
   }
 
   show(window) {

@@ -1,3 +1,4 @@
--- What changed since earlier runs of the same work, in words.
--- masked: summary as prose
-select run_id, summary, null as last_good_run_id from run_comparisons
+-- What changed since earlier runs of like work, in words.
+-- masked: summary as prose, last_good_run_id as id
+-- requires: earlier_runs
+select run_id, summary, last_good_run_id from run_comparisons

@@ -1,19 +1,10 @@
--- Up to five runs of the same owner and project that came just before each run, latest first.
+-- Up to five runs of like work that came just before each run, latest first.
 -- masked: earlier_run_id as id
-with numbered as (
-    select
-        run_id, owner, project, started_at, wall_s, tasks_done as results, failure_rate, mean_task_s, concurrency, label, makespan_s,
-        worst_severity,
-        row_number() over (partition by owner, project order by started_at, run_id) as place
-    from runs
-    where owner is not null and project is not null
-),
-
-wanted as (
-    select run_id, owner, project, unnest(range(place - 5, place)) as place from numbered
-)
-
-select wanted.run_id, numbered.run_id as earlier_run_id, numbered.* exclude (run_id, owner, project, place)
-from wanted
-inner join numbered using (owner, project, place)
-order by place desc
+-- requires: earlier_runs
+select
+    earlier_runs.run_id, earlier_run_id, label, started_at, wall_s, makespan_s, failure_rate, mean_task_s, concurrency,
+    coalesce(tasks_succeeded + tasks_unsuccessful, tasks_done) as results, worst_severity
+from earlier_runs
+inner join runs on earlier_run_id = runs.run_id
+where recency <= 5
+order by recency

@@ -1,5 +1,5 @@
--- The 800 longest transfers, without cache lines, which repeat them. And 400 libraries, first those that failed: each
--- is staging until it starts, and leaves a mark where it failed.
+-- The 800 longest transfers, with what workers fetched or unpacked themselves, but not temporary files. And 400
+-- libraries, first those that failed: each is staging until it starts, and leaves a mark where it failed.
 -- requires: attempts
 -- follows from: attempts, transfers
 with libraries as (
@@ -25,5 +25,7 @@ select
     run_id, started_at as step_at, ended_at as step_end_at, worker_number, 'transfer' as state,
     coalesce(source, file) as file, round(bytes) as bytes
 from transfers
-where kind != 'cache' and transfers.bytes > 0 and started_at < ended_at and worker_number is not null
+anti join (select distinct run_id, worker_number, file, 'cache' as kind from transfers where kind != 'cache')
+    using (run_id, worker_number, file, kind)
+where transfers.file not like 'temp-%' and transfers.bytes > 0 and started_at < ended_at and worker_number is not null
 qualify row_number() over (partition by run_id order by duration_s desc, ended_at, worker_number, transfers.file) <= 800

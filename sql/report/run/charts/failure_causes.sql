@@ -8,7 +8,7 @@ with by_host as (
         drawn_outcome(outcome, counted_as) as state,
         case
             when outcome = 'lost' then 'Worker left'
-            when outcome = 'retried' then 'Queued again with no result'
+            when outcome = 'retried' then if(is_handed_back, 'Handed back unrun', 'Ran, and was retried')
             when result = 'SUCCESS' or result is null then coalesce('Exit code ' || exit_code, 'Unknown')
             else regexp_extract(result, '^[A-Z_]{0,40}') || if(result = 'SIGNAL', coalesce(' ' || exit_code, ''), '')
         end as cause,

@@ -14,7 +14,6 @@ timed as (
     from attempts
     inner join largest on attempts.run_id = largest.run_id and attempts.category is not distinct from largest.category
     where not is_library and finished_at is not null and state in ('succeeded', 'failed')
-        and (outcome != 'retried' or attempts.run_s >= 0.1)  -- Any sooner, and it was handed back unrun.
 ),
 
 -- At least a factor of four, so that tasks which are alike look it.
