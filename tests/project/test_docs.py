@@ -38,7 +38,11 @@ def commands(script):
 def can_run(arguments):
     """A command is only parsed if it needs a server, a keyboard, or something that only the reader has."""
     args = vars(parse(arguments))
-    inputs = [*(args.get("raw") or []), *(args.get(name) for name in ("target", "trace", "file", "models", "config"))]
+    inputs = [
+        *(args.get("raw") or []),
+        *args.get("targets", ()),
+        *(args.get(name) for name in ("target", "trace", "file", "models", "config")),
+    ]
     needs_more = any(args.get(name) for name in ("scheduler", "run_id", "max_age"))
     needs_more |= any(re.match(r"(--[a-z-]+=)?([/~$]|\.\.)", word) for word in arguments)  # Outside the clone.
     is_missing = any(name and not Path(name).exists() for name in inputs)
