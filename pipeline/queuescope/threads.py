@@ -8,7 +8,9 @@ import functools
 import os
 import resource
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from queuescope.errors import UserError
 
@@ -16,6 +18,8 @@ MAX_DEFAULT_JOBS = 8
 # Each job adds a thread to some ten pools. The fixed ones are allocators, and the engine that bundles Vega once.
 THREADS_PER_JOB = 10
 FIXED_THREADS = 30
+
+Item = TypeVar("Item")
 
 _PROC = Path("/proc")
 _CGROUPS = Path("/sys/fs/cgroup")
@@ -48,6 +52,17 @@ def environment(wanted: int | None) -> dict[str, str]:
         "JE_ARROW_MALLOC_CONF": "background_thread:false",
         "_RJEM_MALLOC_CONF": "max_background_threads:1",  # polars' allocator.
     }
+
+
+def ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """The same items, each made in another thread while the caller works on the one before."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(list, islice(items, 1))
+        while made := coming.result():
+            coming = thread.submit(list, islice(items, 1))
+            yield made.pop()
 
 
 @functools.cache

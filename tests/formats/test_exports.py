@@ -76,10 +76,6 @@ def test_workflow_names_the_run():
     [
         ("catalog_summary", EXPORTS / "query.html"),
         ("debug_log", "2026/12/31 23:56:44.24 vine_manager[812]vine: Manager is listening on port 9209.\n"),
-        ("transactions_log", "# time manager_pid MANAGER manager_pid START|END time_from_origin\n"),
-        ("transactions_log", "# date time master-pid MASTER START|END\n"),
-        ("task_graph", "# taskvine taskgraph version 2\n"),
-        ("task_graph", 'digraph "taskvine" {\nnode [style=filled];\n'),
         ("readme", "README\n\nLogs of the spring runs.\n| tasks_waiting | Tasks in the queue |\n"),
     ],
 )
@@ -87,8 +83,3 @@ def test_companions_are_ignored(format, content):
     tables = read(content)
     assert tables["documents"].select("format", "status").rows() == [(format, "ignored")]
     assert tables["problems"].is_empty()
-
-
-@pytest.mark.parametrize("content", ["Something else entirely.\n", "a,b\n1,2\n", "port = 8080\n", "<html>502</html>"])
-def test_other_files_are_problems(content):
-    assert read(content)["documents"].select("format", "status").rows() == [(None, "failed")]

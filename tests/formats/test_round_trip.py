@@ -14,6 +14,8 @@ FRAGMENTS = [*"ab z09'\"\\|&<>{}[]:,;=#é中🙂", "<b>", "&amp;", "<td>", "\\n"
 # Formats without quotes cannot keep blanks at the ends of a string, or tell its type from its first character.
 words = st.lists(st.sampled_from(FRAGMENTS), max_size=6).map(lambda parts: "w" + "".join(parts) + "x")
 amounts = st.integers(0, 2**62)
+# Larger gauges and counts than a manager can have are set aside.
+possible = st.integers(0, 1000)
 category = st.fixed_dictionaries(
     {"category": words, "tasks_done": amounts},
     optional={"max_seen": st.fixed_dictionaries({}, optional={"c": amounts})},
@@ -32,6 +34,7 @@ def record(draw, port):
     optional = {
         "project": words | st.sampled_from(["123", "007", "true", "1.50"]),
         "owner": words,
+        "bytes_sent": amounts,
         "ssl": st.booleans(),
         "manager_load": st.integers(0, 1000).map(lambda n: n / 1000),
         "time_polling": st.integers(0, 10**9),
@@ -41,7 +44,7 @@ def record(draw, port):
         "x_größe": amounts,
     }
     fields = draw(st.fixed_dictionaries({}, optional=optional))
-    fields |= draw(st.dictionaries(st.sampled_from(AMOUNTS), amounts, max_size=4))
+    fields |= draw(st.dictionaries(st.sampled_from(AMOUNTS), possible, max_size=4))
     return dict(draw(st.permutations(list((identity | fields).items()))))
 
 
@@ -73,7 +76,7 @@ def run(draw):
     names = [name for name in AMOUNTS if name not in ("tasks_complete", "workers", "tasks_done", "workers_connected")]
     chosen = draw(st.lists(st.sampled_from(names), min_size=4, max_size=12, unique=True))
     header = draw(st.permutations([*chosen, "tasks_done", "workers_connected"]))
-    return draw(st.lists(st.fixed_dictionaries(dict.fromkeys(header, amounts)), min_size=1, max_size=4)), header
+    return draw(st.lists(st.fixed_dictionaries(dict.fromkeys(header, possible)), min_size=1, max_size=4)), header
 
 
 @settings(max_examples=25)

@@ -8,23 +8,15 @@ import pytest
 from queuescope.building import ingest
 from queuescope.config import Settings
 from queuescope.errors import UserError
-from queuescope.store import batches, executors
-from queuescope.store import update as build
-from queuescope.store.processes import local_jobs
+from queuescope.store import batches, executors, intake
+from queuescope.store.executors import local_jobs
 
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize(("jobs", "memory", "expected"), [(16, None, 16), (16, 2 << 30, 2), (2, 100 << 20, 1)])
+@pytest.mark.parametrize(("jobs", "memory", "expected"), [(16, None, 16), (16, 1 << 30, 2), (2, 100 << 20, 1)])
 def test_memory_limits_the_batches_read_at_once(jobs, memory, expected):
     assert local_jobs(Settings(jobs=jobs, memory=memory)) == expected
-
-
-def test_a_reading_process_that_dies_is_a_clear_error(settings, monkeypatch):
-    monkeypatch.setattr(build, "read_batch", lambda warehouse, batch: os.kill(os.getpid(), signal.SIGKILL))
-    monkeypatch.setattr(batches, "BATCH_FILES", 1)
-    with pytest.raises(UserError, match="was killed"):
-        ingest(replace(settings, jobs=2))
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_tables(tmp_path, tables, monkeypatch):
@@ -40,7 +32,7 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_tables(tmp_path, tabl
             os.kill(os.getpid(), signal.SIGKILL)
         return parts
 
-    monkeypatch.setattr(build, "read_batch", read_batch_and_die_once)
+    monkeypatch.setattr(intake, "read_batch", read_batch_and_die_once)
     monkeypatch.setattr(batches, "BATCH_FILES", 4)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from queuescope.readers import dispatch
 from queuescope.readers.base import merge
-from queuescope.readers.catalog import json_records
+from queuescope.readers.catalog import jx
 from queuescope.readers.dispatch import read_documents
 from queuescope.sources import decode
 from queuescope.sources.unpack import Document
@@ -119,7 +119,7 @@ def test_a_record_cut_anywhere_costs_only_itself():
 def test_deep_nesting_is_refused(nested):
     tables = read(dump(line(port=1), line(f'"deep":{nested},')))
     assert tables["records"]["port"].to_list() == [1]
-    assert tables["problems"].select("line", "message").rows() == [(3, json_records.BROKEN)]
+    assert tables["problems"].select("line", "message").rows() == [(3, jx.BROKEN)]
 
 
 def test_an_endless_line_is_refused(monkeypatch):

@@ -81,9 +81,30 @@ def test_a_cut_last_line_is_reported(last):
     assert [line for line, _ in messages(tables)] == [4]
 
 
-def test_a_restarted_server_writes_on_after_a_cut_line():
-    tables = read(f'{CREATE}M {KEY} {{"tasks_doT {NOW + 500}\nM {KEY} {{"tasks_done":3}}\n')
-    assert timeline(tables, "tasks_done") == [(0, 1), (500, 3)]
+def test_a_restarted_server_writes_on_after_a_cut_line_which_costs_that_record_alone():
+    other = CREATE.replace("9123", "9124")
+    log = f'{CREATE}{other}M {KEY} {{"tasks_doT {NOW + 500}\nM {KEY} {{"bytes_sent":3}}\n'
+    tables = read(log + 'M 10.0.0.1:9124:host {"tasks_done":3}\n')
+    assert timeline(tables, "port", "tasks_done") == [(0, 9123, 1), (0, 9124, 1), (500, 9124, 3)]
+    assert [line for line, _ in messages(tables)] == [5, 6]
+
+
+def test_a_missing_checkpoint_is_one_problem_that_names_it(monkeypatch):
+    monkeypatch.setattr(decode, "BLOCK_BYTES", 20_000)
+    monkeypatch.setattr(dispatch, "DOCUMENT_CHARS", 20_000)
+    log = CREATE + "".join(f't 1\nM a:{n % 89}:b {{"tasks_done":{n}}}\n' for n in range(4000))
+    [(line, message)] = messages(read(log))
+    assert line == 4
+    assert message.startswith("4,000 update(s) skipped")
+    assert "2023/317.ckpt, the checkpoint of 2023-11-14, is missing" in message
+
+
+@pytest.mark.parametrize("lines", [1, 100, 3700])
+def test_text_before_a_log_or_checkpoint_may_fill_most_of_64_kb(lines):
+    notes = "Notes on the run\n" * lines
+    tables = read(f'{notes}T {NOW}\nM {KEY} {{"tasks_done":2}}\n', notes + json.dumps({KEY: MANAGER}, indent=1))
+    assert timeline(tables, "port", "tasks_done") == [(0, 9123, 2)]
+    assert [message for _, message in messages(tables) if "usable time" not in message] == []
 
 
 @pytest.mark.parametrize("saved", ["My log\n```\n{}```\n", "{}\n\nthe end"])

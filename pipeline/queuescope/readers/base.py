@@ -9,6 +9,8 @@ import polars as pl
 # Stored tables by name. Each frame has a `doc` column, an index into `Batch.names`.
 Tables = dict[str, pl.DataFrame]
 
+ZEROED = "line holds zero bytes, as a crash or a failing disk leaves them"
+
 _text = pl.col("text")
 
 

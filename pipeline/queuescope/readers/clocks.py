@@ -34,11 +34,13 @@ def observed_at() -> pl.Expr:
     is_ahead = (lead > _SKEW).fill_null(False)
     # A run that has just begun agrees with the catalog in either kind of listing.
     agrees = (lead.abs() <= _MINUTE) & (_age > 2 * _SKEW)
-    votes_for_stale = (is_ahead.cast(pl.Int32) - agrees.fill_null(False).cast(pl.Int32)).sum().over("doc") - 1
     since_checkpoint = (_heard + _LISTED) % DAY
     could_be_stuck = (_started <= _heard + _SKEW) & (
         (since_checkpoint <= _LISTED + _SKEW) | (_heard <= _started + _LISTED)
     )
+    vote = (is_ahead & could_be_stuck).fill_null(False).cast(pl.Int32) - agrees.fill_null(False).cast(pl.Int32)
+    # One file may hold listings of several days.
+    votes_for_stale = vote.sum().over("doc", (_heard + _LISTED) // DAY) - vote
     is_same_day = since_checkpoint + lead <= _LISTED + DAY + _SKEW
     is_stale = is_same_day & pl.when(votes_for_stale == 0).then(could_be_stuck).otherwise(votes_for_stale > 0)
     return pl.when(is_ahead & ~is_stale).then(_heard).otherwise(pl.max_horizontal(_heard, own))

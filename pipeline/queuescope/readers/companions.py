@@ -6,8 +6,6 @@ from queuescope.readers.base import Format
 
 _OPENINGS = {
     "debug_log": r"\d{4}/\d\d/\d\d \d\d:\d\d:\d\d\.\d+ (?:\[\d+\] \S+|\S+ ?\[\d+\])",
-    "transactions_log": r"# (?:date )?time (?:manager|master)[-_]pid ",
-    "task_graph": r'digraph "?taskvine|# taskvine taskgraph',
     "makeflow_log": r"# (?:NODE\s+\d|STARTED\s+\d|FILE\s+\d)",
     "catalog_summary": r"(?is:.{0,400}?<title>[^<]*catalog server.*?<b>TYPE</b>.{0,80}?<b>NAME</b>)",
     "readme": r"(?i:[#= ]*read ?me\b)",

@@ -83,14 +83,14 @@ def _without_impossible_buckets(frame: pl.DataFrame, seen: pl.Expr) -> tuple[pl.
 
 
 def _without_impossible_sizes(frame: pl.DataFrame) -> tuple[pl.DataFrame, Tables]:
-    too_many = {name: frame[name] > most for name, most in _CEILINGS.items()}
-    frame, absolute = _set_aside(frame, too_many, "more than any manager has")
     # A foreman is one connection with many workers behind it, which only the catalog's records count.
-    workers = pl.max_horizontal("workers_total", "workers_connected", "workers").clip(1)
+    workers = pl.max_horizontal("workers_total", "workers_connected", "workers").clip(1, _MOST_WORKERS)
     too_large = frame.select(pl.col(f"{name}_total") > workers * most for name, most in _MOST_PER_WORKER.items())
     faults = too_large.to_dict() | {name.replace("total", "inuse"): too_large[name] for name in too_large.columns}
     frame, relative = _set_aside(frame, faults, "more than its workers can have")
-    return frame, merge(absolute, relative)
+    too_many = {name: frame[name] > most for name, most in _CEILINGS.items()}
+    frame, absolute = _set_aside(frame, too_many, "more than any manager has")
+    return frame, merge(relative, absolute)
 
 
 def _run_keys(identities: pl.Series) -> pl.Series:
@@ -159,7 +159,7 @@ def finish_managers(frame: pl.DataFrame) -> Tables:
     )
     frame, impossible = _without_impossible_amounts(frame, pl.coalesce("clock", "heard"))
     # A run is known by the start that it claims, even when its clock is wrong.
-    frame = frame.with_columns(observed_at=pl.coalesce("clock", clocks.observed_at()), identity=_identities(frame))
+    frame = frame.with_columns(identity=_identities(frame), observed_at=pl.coalesce("clock", clocks.observed_at()))
     frame, mistimed = _on_the_catalogs_clock(frame)
     return merge(_stored(frame), misdated, impossible, mistimed)
 

@@ -20,7 +20,9 @@ def blocks(stream: BinaryIO) -> Iterator[str]:
     """Text with LF line ends. The first block is short, since it only has to show the format."""
     size = HEAD_BYTES
     data = stream.read(size)
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(json.detect_encoding(data))("replace"), True)
+    # No encoding begins with four zero bytes, but a damaged file may.
+    encoding = json.detect_encoding(data.lstrip(b"\0") if data.startswith(bytes(4)) else data)
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
     while len(data) == size:
         yield decoder.decode(data)
         size = BLOCK_BYTES

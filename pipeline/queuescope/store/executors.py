@@ -2,20 +2,27 @@
 
 import contextlib
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
+from queuescope import threads
 from queuescope.config import Settings
 from queuescope.errors import UserError
-from queuescope.store.processes import local_executor
-from queuescope.store.publish import draft_folder
+from queuescope.store.location import draft_folder
 from queuescope.store.receipt import store_version
+
+BYTES_PER_JOB = 500 << 20
 
 
 def open_executor(settings: Settings, batches: int) -> contextlib.AbstractContextManager[Executor]:
     if settings.scheduler:
         return _on_cluster(settings.scheduler, settings.warehouse)
-    return local_executor(settings, batches)
+    return ThreadPoolExecutor(min(local_jobs(settings), batches))
+
+
+def local_jobs(settings: Settings) -> int:
+    jobs = threads.jobs(settings.jobs)
+    return max(1, min(jobs, settings.memory // BYTES_PER_JOB)) if settings.memory else jobs
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ import re
 import polars as pl
 
 from queuescope.readers.base import Batch, Format, Tables, merge, problems
-from queuescope.readers.catalog import jx, rows
+from queuescope.readers.catalog import escapes, rows
 from queuescope.readers.records import TABLES
 
 _TELLING_LINE = re.compile(rf'^[ \t]*+{rows.TELLING_KEY} *= *"?-?\d+"?;?[ \t]*$', re.IGNORECASE | re.MULTILINE)
@@ -34,8 +34,8 @@ def read(batch: Batch) -> Tables:
         value=pl.when(_value != "null").then(_value.str.strip_prefix('"').str.strip_suffix('"')),
     )
     strings = lines["quoted"].arg_true()
-    lines = lines.with_columns(lines["value"].scatter(strings, jx.unescape(lines["value"].gather(strings))))
-    return merge(rows.tabulate(lines, FORMAT.name), problems(cut_short, "value has no closing quote"))
+    lines = lines.with_columns(lines["value"].scatter(strings, escapes.unescape(lines["value"].gather(strings))))
+    return merge(rows.tabulate(batch, lines, FORMAT.name), problems(cut_short, "value has no closing quote"))
 
 
-FORMAT = Format("classads", recognise, read, cut, TABLES)
+FORMAT = Format("classads", recognise, read, cut, TABLES, version=2)

@@ -1,64 +1,123 @@
-"""Pairs that have no column of their own, kept as one JSON object per record."""
+"""Pairs that have no column of their own, kept as one JSON object per record.
 
+There may be any number of such keys, so they cannot have a grid. The pairs in force are listed instead, and only where
+they change: a large value that stays the same all day is held once.
+
+    record  is_first  pairs        version  object
+    0       y         a=1 b=2      0        {"a":1,"b":2}
+    1       n                      0
+    2       n         a=NULL c=3   1        {"b":2,"c":3}
+"""
+
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from queuescope.readers.catalog import jx
+from queuescope.compiled import kernel
+from queuescope.readers.catalog import escapes
 
 _SCALAR = r"^(?:-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?|true|false)$"
+_NONE = -1
+
+_Ints = NDArray[np.int64]
+_Flags = NDArray[np.bool_]
 
 
-def _quote(text: pl.Expr) -> pl.Expr:
-    return pl.struct(s=text).struct.json_encode().str.slice(5).str.head(-1)
+def _quote(texts: pl.Series) -> pl.Series:
+    return texts.to_frame("s").to_struct().struct.json_encode().str.slice(len('{"s":')).str.head(-1)
 
 
-def members(pairs: pl.DataFrame) -> pl.Series:
-    """Each pair as `"key":value`, or NULL for a removal."""
-    keys = pairs["key"].unique().to_frame().with_columns(label=_quote(pl.col("key")) + ":")
-    is_text = pairs["quoted"] | ~pairs["value"].str.contains(_SCALAR)
-    value = pairs["value"].fill_null(pairs["number"].cast(pl.String))
-    others = pairs.with_row_index().filter(is_text)
-    if len(others):
-        nested = pl.when(~pl.col("quoted"), pl.col("value").str.contains(r"^[\[{]")).then(jx.to_json(others["value"]))
-        is_json = nested.str.json_path_match("$").is_not_null()
-        encoded = pl.when(is_json).then(nested).when(pl.col("value").is_not_null()).then(_quote(pl.col("value")))
-        value = value.scatter(others["index"], others.select(encoded).to_series())
-    return pairs["key"].replace_strict(keys["key"], keys["label"], return_dtype=pl.String) + value
+def _json_values(pairs: pl.DataFrame) -> pl.Series:
+    """Text that is not known to be a string stands as it is where it is valid JSON."""
+    values = pairs["value"].fill_null(pairs["number"].cast(pl.String))
+    at = (pairs["quoted"] | ~pairs["value"].str.contains(_SCALAR)).arg_true()
+    if at.is_empty():
+        return values
+    texts = values.gather(at)
+    nested = pl.when(~pairs["quoted"].gather(at) & texts.str.contains(r"^[\[{]")).then(escapes.to_json(texts))
+    is_json = nested.str.json_path_match("$").is_not_null()
+    return values.scatter(at, pl.select(pl.when(is_json).then(nested).otherwise(_quote(texts))).to_series())
 
 
-def as_json(chains: pl.Series, pairs: pl.DataFrame, wanted: pl.Series) -> pl.Series:
-    """The object that `pairs` have built up at each `wanted` record, keys sorted; NULL where it is empty.
-
-    `chains` numbers the records; a pair stays in force in its chain until the next one with its key.
-    """
-    if pairs.is_empty() or wanted.is_empty():
+def as_json(is_first: pl.Series, pairs: pl.DataFrame, wanted: pl.Series) -> pl.Series:
+    """The object that `pairs` have built up at each `wanted` record, keys sorted; NULL where it is empty."""
+    if pairs.is_empty():
         return pl.repeat(None, len(wanted), dtype=pl.String, eager=True)
-    # An object is written only where it changes, so a large constant value is held once.
-    changes = chains.ne_missing(chains.shift()).scatter(pairs["record"], True)
-    version = changes.cum_sum() - 1
-    chain = chains.gather(pairs["record"])
-    key, since = pl.col("key"), pl.col("since")
-    spans = (
-        pl.DataFrame(
-            {
-                "key": pairs["key"].cast(pl.Enum(pairs["key"].unique().sort())).to_physical(),
-                "since": version.gather(pairs["record"]),
-                "until": version.gather(chains.search_sorted(chain, side="right") - 1) + 1,
-                "member": members(pairs),
-            }
-        )
-        .sort(key.cast(pl.UInt64) * 2**32 + since, maintain_order=True)
-        .filter(key.ne_missing(key.shift()) | since.ne_missing(since.shift()))
-        .with_columns(until=pl.min_horizontal("until", pl.when(key == key.shift(-1)).then(since.shift(-1))))
-        .drop_nulls("member")
+    if not pairs["record"].is_sorted():
+        pairs = pairs.sort("record", maintain_order=True)
+    assert isinstance(enum := pairs["key"].dtype, pl.Enum)
+    keys = pairs["key"].to_physical()
+    is_wanted = np.zeros(len(is_first), np.bool_)
+    is_wanted[wanted] = True
+    version_of_record = np.empty(len(is_first), np.int64)
+    arguments = (
+        keys.cast(pl.Int64).to_numpy(writable=True),
+        pairs["record"].cast(pl.Int64).to_numpy(writable=True),
+        (pairs["number"].is_null() & pairs["value"].is_null()).to_numpy(writable=True),
+        is_first.to_numpy(writable=True),
+        is_wanted,
+        version_of_record,
+    )
+    found = np.empty((2, len(pairs)), np.int64)
+    while (count := _list_in_force(*arguments, np.full((2, len(enum.categories)), _NONE), found)) > found.shape[1]:
+        found = np.empty((2, count), np.int64)
+    versions, listed = found[:, :count]
+    keys = keys.gather(listed)
+    members = pl.DataFrame(
+        {
+            "version": versions,
+            "rank": enum.categories.rank("ordinal").gather(keys),
+            "text": (_quote(enum.categories) + ":").gather(keys) + _json_values(pairs[listed]),
+        }
     )
     objects = (
-        spans.select("member", version=pl.int_ranges("since", "until", dtype=pl.UInt32))
-        .explode("version")
-        .sort("version", maintain_order=True)
-        .group_by("version", maintain_order=True)
-        .agg("member")
-        .with_columns(pl.format("{{{}}}", pl.col("member").list.join(",")))
+        members.sort(pl.col("version") * len(enum.categories) + pl.col("rank"))
+        .group_by(pl.col("version").set_sorted(), maintain_order=True)
+        .agg("text")
+        .select(pl.format("{{{}}}", pl.col("text").list.join(",")))
     )
-    places = version.clear(int(changes.sum()))
-    places.scatter(objects["version"], pl.int_range(len(objects), dtype=pl.UInt32, eager=True))
-    return objects["member"].gather(places.gather(version.gather(wanted)))
+    return objects.to_series().gather(pl.Series(version_of_record[wanted]).replace(_NONE, None))
+
+
+@kernel
+def _list_in_force(
+    keys: _Ints,
+    records: _Ints,
+    is_removal: _Flags,
+    is_first: _Flags,
+    is_wanted: _Flags,
+    version_of_record: _Ints,
+    state: _Ints,
+    found: _Ints,
+) -> int:
+    """Put the version and the number of each pair in force in `found`, as far as there is room; return how many.
+
+    A wanted record with no pairs gets the version _NONE.
+    """
+    pair_of_key, chain_keys = state[0], state[1]
+    pair = key_count = count = versions = 0
+    version, has_changed = _NONE, False
+    for record in range(len(is_first)):
+        if is_first[record]:
+            for key in chain_keys[:key_count]:
+                pair_of_key[key] = _NONE
+            key_count, has_changed = 0, True
+        first_pair = pair
+        while pair < len(keys) and records[pair] == record:
+            if pair_of_key[keys[pair]] == _NONE:
+                chain_keys[key_count] = keys[pair]
+                key_count += 1
+            if pair_of_key[keys[pair]] < first_pair:  # The first of two equal keys wins.
+                pair_of_key[keys[pair]] = pair
+            pair, has_changed = pair + 1, True
+        if is_wanted[record] and has_changed:
+            version, has_changed = _NONE, False
+            for key in chain_keys[:key_count]:
+                if not is_removal[pair_of_key[key]]:
+                    version = versions
+                    if count < found.shape[1]:
+                        found[0, count], found[1, count] = version, pair_of_key[key]
+                    count += 1
+            versions += version != _NONE
+        version_of_record[record] = version
+    return count

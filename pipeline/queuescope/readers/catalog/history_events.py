@@ -1,72 +1,95 @@
-"""The lines of a DeltaDB log as events: what happened, to which key, and when."""
+"""The lines of a DeltaDB log as events: what happened, to which key, and the rest of the line."""
 
+from typing import NamedTuple
+
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from queuescope.readers.base import Tables, merge, problems
+from queuescope.compiled import helper, kernel
+from queuescope.readers.catalog.jx import CLOSE_OBJECT, OPEN_OBJECT
+from queuescope.readers.catalog.spans import NINE, SPACE, ZERO, Ints, Spans, Text, find, table, trimmed
 
-_LONGEST_KEY = 1024
+# The log's own events, by their letters.
+CREATE, MERGE, UPDATE, REMOVE, DELETE, SET_CLOCK, STEP_CLOCK = _LETTERS = tuple(b"CMURDTt")
+# Before 5.4 a record is created by a `C` with no JSON, and then a block of `name value` lines.
+BLOCK, FIELD = 1, 2
+# A line that was not written to its end, any other that is no event, and a title or fence around the log.
+CUT, UNREADABLE, PAGE_TEXT = 3, 4, 5
 
-_text, _kind = pl.col("text"), pl.col("kind")
-
-
-def _unglue(lines: pl.DataFrame) -> pl.DataFrame:
-    """Part glued events: servers 7.0.10 to 7.4.2 end no `R` line, and a restarted one writes on after a cut line."""
-    is_suspect = _text.str.starts_with("R ") | ~(pl.col("is_closed") | _text.str.starts_with("t "))
-    suspects = lines.with_row_index().filter(is_suspect)
-    glued = suspects.filter(_text.str.contains(r"^R \S+ \S+ \S|^[CM] .*T \d{10}$"))
-    if glued.is_empty():
-        return lines
-    chain = _text.str.extract(r"^(R(?: \S+ \S*R)* \S+ \S+)(?:[CDMTtU] |$)")
-    removals = pl.format("R {}\n", chain.str.slice(2).str.replace_all(r"(\S+ \S+)R ", "${1}\nR "))
-    parted = pl.coalesce(removals + _text.str.slice(chain.str.len_chars()), _text.str.replace(r"T \d{10}$", "\n$0"))
-    glued = glued.with_columns(text=parted.str.split("\n")).explode("text")
-    others = lines.with_row_index().join(glued, on="index", how="anti")
-    return pl.concat([others, glued]).sort("index", maintain_order=True).drop("index")
+_CLOCK_LINE, _SHORTEST_EVENT = len("T 1700000000"), len("t 1")
 
 
-def _classify(lines: pl.DataFrame) -> pl.DataFrame:
-    """Add kind and key. The `name value` lines under a bare `C` get kind F, blank lines B, and the rest NULL."""
-    lines = lines.with_columns(brace=_text.str.find("{", literal=True))
-    words = _text.str.head(pl.col("brace").fill_null(_LONGEST_KEY)).str.splitn(" ", 3)
-    lines = lines.with_columns(words=words, has_json=pl.col("brace").is_not_null())
-    lines = lines.with_columns(kind=pl.col("words").struct[0], key=pl.col("words").struct[1]).drop("words")
-    is_event = _kind.is_in(list("CMURDTt")) & pl.col("key").is_not_null()
-    lines = lines.with_columns(kind=pl.when(is_event).then(_kind).when(_text == "").then(pl.lit("B")))
-    if not lines["kind"].has_nulls():
-        return lines
-    opens_block = pl.when(_kind.is_not_null()).then((_kind == "C") & ~pl.col("has_json"))
-    return lines.with_columns(
-        kind=pl.coalesce(_kind, pl.when(opens_block.forward_fill().over("doc")).then(pl.lit("F"))),
-        key=pl.when(_kind.is_not_null()).then("key").forward_fill(),
-    )
+class Events(NamedTuple):
+    # Row (of the text's lines), doc, line and kind.
+    frame: pl.DataFrame
+    # The second word: a record's key, or a number of seconds. Empty for a FIELD.
+    keys: Spans
+    # The field's name, for UPDATE, REMOVE and FIELD.
+    names: Spans
+    # The field's value, or the object of a CREATE or MERGE.
+    values: Spans
 
 
-def _report_unreadable(events: pl.DataFrame) -> Tables:
-    """A title or a fence around the log is no loss, unless it looks like the remains of an event."""
-    is_event = ~pl.col("is_unreadable") & (_kind != "B") & ~pl.col("is_seed")
-    is_inside = (is_event.cum_max() & is_event.cum_max(reverse=True)).over("doc")
-    lost = events.filter(pl.col("is_unreadable") & (is_inside | _text.str.contains(r'^[CDMRTtU](?: |$)|":|\}$')))
-    return problems(lost, "line is not a history event")
+def split(text: Text) -> Events:
+    found = table(8, len(text.lines) + len(text.data) // _SHORTEST_EVENT)
+    count = _split(text.data, *text.spans, text.lines["doc"].to_numpy(writable=True), found)
+    rows, kinds, *bounds = found[:, :count]
+    frame = text.lines[rows].with_columns(row=rows, kind=kinds)
+    return Events(frame, Spans(*bounds[0:2]), Spans(*bounds[2:4]), Spans(*bounds[4:6]))
 
 
-def parse(lines: pl.DataFrame, unfinished_doc: int | None) -> tuple[pl.DataFrame, Tables]:
-    """Add kind, key and clock to lines (doc, line, text, is_seed), and keep those that mean something."""
-    doc = pl.col("doc")
-    lines = lines.with_columns(is_closed=_text.str.ends_with("}"))
-    if lines["text"].filter(~lines["is_closed"]).str.contains(r"^\s|\s$").any():
-        lines = lines.with_columns(_text.str.strip_chars())
-    events = _classify(_unglue(lines))
-    number = pl.col("key").cast(pl.Int64, strict=False)
-    elapsed = pl.when(_kind == "t").then(number).fill_null(0).cum_sum()
-    is_last = doc.ne_missing(doc.shift(-1)) & doc.ne_missing(unfinished_doc)
-    events = events.with_columns(
-        clock=(pl.when(_kind == "T").then(number - elapsed).forward_fill() + elapsed).over("doc"),
-        is_unreadable=_kind.is_null() | (_kind.is_in(["T", "t"]) & number.is_null()),
-        # Without its newline, a value may have lost digits.
-        is_cut=is_last & _kind.is_in(["U", "F"]).fill_null(False),
-    )
-    faults = merge(
-        _report_unreadable(events) if events["is_unreadable"].any() else {},
-        problems(events.filter("is_cut"), "last line is cut short"),
-    )
-    return events.filter(~pl.col("is_unreadable"), ~pl.col("is_cut"), _kind != "B"), faults
+@helper
+def _ends_in_clock_line(data: bytes, start: int, end: int) -> bool:
+    """A server that was killed in the middle of a line writes on after it, and begins by setting the clock."""
+    at = end - _CLOCK_LINE
+    if at <= start or data[at] != SET_CLOCK or data[at + 1] != SPACE:
+        return False
+    at += 2
+    while at < end and ZERO <= data[at] <= NINE:
+        at += 1
+    return at == end
+
+
+@helper
+def _end_of_removal(data: bytes, start: int, end: int) -> int:
+    """Servers 7.0.10 to 7.4.2 end no `R` line, so that `R key nameM key {...}` is two events."""
+    name = find(data, SPACE, start + 2, end) + 1
+    name_end = find(data, SPACE, name, end)
+    return name_end - 1 if name + 1 < name_end < end and data[name_end - 1] in _LETTERS else end
+
+
+@kernel
+def _split(data: bytes, starts: Ints, ends: Ints, docs: NDArray[np.uint32], found: Ints) -> int:
+    count, is_in_block = 0, False
+    for row in range(len(starts)):
+        at, line_end = trimmed(data, int(starts[row]), int(ends[row]))
+        if at == line_end or docs[row] != docs[row - 1]:
+            is_in_block = False
+        while at < line_end:
+            if line_end - at > 2 and data[at] in _LETTERS and data[at + 1] == SPACE:
+                kind, key = int(data[at]), at + 2
+            else:
+                kind, key = FIELD if is_in_block else UNREADABLE, at
+            end = _end_of_removal(data, at, line_end) if kind == REMOVE else line_end
+            if end == line_end and _ends_in_clock_line(data, at, end):
+                kind, end = UNREADABLE if kind == UNREADABLE else CUT, max(key, end - _CLOCK_LINE)
+
+            key_end = key if kind == FIELD else find(data, SPACE, key, end)
+            name = key if kind == FIELD else min(key_end + 1, end)
+            name_end = name if kind in (CREATE, MERGE) else find(data, SPACE, name, end)
+            value = find(data, OPEN_OBJECT, name, end) if kind in (CREATE, MERGE) else min(name_end + 1, end)
+            if kind == CREATE and key_end == end:
+                kind = BLOCK
+            elif kind in (REMOVE, DELETE) and data[end - 1] == CLOSE_OBJECT:
+                kind = UNREADABLE  # It has run into the end of some other line.
+            elif kind == REMOVE:
+                value = end
+            elif kind in (SET_CLOCK, STEP_CLOCK):
+                key_end = end
+
+            for column, cell in enumerate((row, kind, key, key_end, name, name_end, value, end)):
+                found[column, count] = cell
+            count += 1
+            at, is_in_block = end, kind in (BLOCK, FIELD)
+    return count

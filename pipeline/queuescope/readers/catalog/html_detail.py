@@ -41,7 +41,7 @@ def read(batch: Batch) -> Tables:
     values = cells.select(pl.when(is_saved).then(saved).otherwise(served).str.strip_chars()).to_series()
     escaped = (is_saved & values.str.contains("&", literal=True)).arg_true()
     values.scatter(escaped, pl.Series([html.unescape(value) for value in values.gather(escaped)], dtype=pl.String))
-    return rows.tabulate(cells.select("doc", "line", "key", value=values), FORMAT.name)
+    return rows.tabulate(batch, cells.select("doc", "line", "key", value=values), FORMAT.name)
 
 
-FORMAT = Format("html", recognise, read, cut, TABLES)
+FORMAT = Format("html", recognise, read, cut, TABLES, version=2)

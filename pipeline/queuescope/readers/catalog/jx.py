@@ -1,170 +1,188 @@
-"""CCTools' dialect of JSON, split into key-value pairs a whole column at a time.
+"""JX, CCTools' dialect of JSON: find objects, and the span of each top-level key and value.
 
 A JSON library would refuse the dialect, keep the last of two equal keys and fail a batch for one bad record.
+Lists and objects inside a record are only checked to close, and are kept as text.
 """
 
-import json
-import re
+from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
+from queuescope.compiled import helper, kernel, unsigned
+from queuescope.readers.catalog import escapes
+from queuescope.readers.catalog.spans import CR, MINUS, NEWLINE, NINE, NUL, SPACE, TAB, ZERO, Ints, Spans, Text, table
+
 MAX_NESTING = 16
+BROKEN = f"JSON record is cut short, malformed or nested more than {MAX_NESTING} deep"
 
-_SLICE_BYTES = 8 << 20
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
-_BYTE_ESCAPES = r"(?:\\u(?:ffffff|00)[89a-f][0-9a-f])+"
+# Given in place of the position at which something ends.
+MALFORMED, TOO_DEEP = -1, -2
 
-
-def _object_pattern(depth: int) -> str:
-    inner = f"|{_object_pattern(depth - 1)}" if depth > 1 else ""
-    return rf'\{{(?:[^{{}}"]|{_STRING}{inner})*\}}'
-
-
-def _nested_pattern(depth: int) -> str:
-    inner = f"|{_nested_pattern(depth - 1)}" if depth > 1 else ""
-    return rf'[\[{{](?:[^\[\]{{}}"]|"[^"]*"{inner})*[\]}}]'
+QUOTE, OPEN_OBJECT, CLOSE_OBJECT = b'"{}'
+_BACKSLASH, _COLON, _COMMA, _OPEN_LIST, _CLOSE_LIST, _PLUS, _DOT, _A, _Z, _UPPER_A, _UPPER_Z = b"\\:,[]+.azAZ"
+_SHORTEST_PAIR, _SHORTEST_OPENING = len('"":1,'), len('{"')
 
 
-_COMPOUND_START = r':[ \t\n]*["\[{]'
-_COMPOUND_VALUE = rf':[ \t\n]*(?:"[^"]*"|{_nested_pattern(MAX_NESTING - 1)})'
+class Members(NamedTuple):
+    """The top-level pairs of some objects, in order: the number of each one's object, its key and its value."""
+
+    objects: Ints
+    keys: Spans
+    values: Spans
 
 
-def find_objects(texts: pl.DataFrame) -> pl.DataFrame:
-    """Split rows of doc, line, text into doc, line, lead (the text before an object) and text (NULL if none)."""
-    pattern = _object_pattern(MAX_NESTING)
-    text, lead = pl.col("text"), pl.col("lead")
-    newlines = text.str.count_matches("\n", literal=True)
-    return (
-        texts.with_row_index("block")
-        .with_columns(text.str.split(pattern, literal=False, inclusive=True))
-        .explode("text")
-        .with_columns(
-            line=pl.col("line") + newlines.cum_sum().over("block") - newlines,
-            lead=text,
-            text=text.str.extract_all(pattern).list.first(),
-        )
-        .with_columns(lead=lead.str.strip_suffix(text.fill_null("")))
-        .select("doc", pl.col("line") + lead.str.count_matches("\n", literal=True) * text.is_not_null(), lead, text)
-    )
+def find_objects(text: Text, regions: Spans) -> tuple[Spans, Members]:
+    """Every object in these regions, whatever lies between them. One that is broken has a negative end."""
+    objects, members = table(2, len(text.data) // _SHORTEST_OPENING), _room_for_members(text)
+    object_count, count = _find_objects(text.data, *regions, objects, members)
+    return Spans(*objects[:, :object_count]), _as_members(members, count)
 
 
-def _decode_byte_escapes(escapes: str) -> str:
-    data = bytes.fromhex("".join(re.findall(r"(?:ffffff|00)(..)", escapes)))
-    decoded = data.decode(errors="replace")
-    # Where the bytes are not UTF-8, these were the ordinary escapes of Latin-1 letters.
-    return data.decode("latin-1") if "\ufffd" in decoded else decoded
+def split_objects(text: Text, spans: Spans) -> tuple[Ints, Members]:
+    """For spans that should each be one object: where each ends, or else MALFORMED or TOO_DEEP."""
+    ends, members = np.empty_like(spans.ends), _room_for_members(text)
+    return ends, _as_members(members, _split_objects(text.data, *spans, ends, members))
 
 
-def repair(texts: pl.Series) -> pl.Series:
-    """Make escapes standard JSON, and such that every remaining quote opens or closes a string."""
-    if not texts.str.contains("\\", literal=True).any():
-        return texts
-    texts = texts.str.replace_many(["\\\\", '\\"', "\\'"], ["\\u005c", "\\u0022", "'"])
-    escapes = sorted(texts.str.extract_all(_BYTE_ESCAPES).explode().drop_nulls().unique(), key=len, reverse=True)
-    if not escapes:
-        return texts
-    return texts.str.replace_many(escapes, [_decode_byte_escapes(each) for each in escapes], leftmost=True)
+def decode(texts: pl.Series) -> pl.DataFrame:
+    """JSON values as value and quoted: strings lose their quotes and escapes, and `null` or no text is NULL."""
+    text = pl.col("text")
+    is_string = text.str.starts_with('"') & text.str.ends_with('"') & (text != '"')
+    inside = pl.when(is_string).then(text.str.strip_prefix('"').str.strip_suffix('"'))
+    bare = pl.when(text != "null", text != "").then(text)
+    found = texts.to_frame("text").select(inside=inside, bare=bare, quoted=is_string)
+    return found.select("quoted", value=escapes.unescape(found["inside"]).fill_null(found["bare"]))
 
 
-def to_json(nested: pl.Series) -> pl.Series:
-    """Lists and objects as text that any JSON parser takes."""
-    if not any(nested.str.contains(sign, literal=True).any() for sign in ("\\", "nan", "inf")):
-        return nested
-    return repair(nested).str.replace_all(r'":\s*-?(?:nan|inf)\b', '":null')
+def _room_for_members(text: Text) -> Ints:
+    return table(5, len(text.data) // _SHORTEST_PAIR + 1)
 
 
-def _unescape(text: str) -> str:
-    try:
-        return str(json.loads(f'"{text}"', strict=False)).encode(errors="replace").decode()
-    except ValueError:
-        # Catalogs before 5.4 escape nothing, so the backslash is the user's.
-        return text
+def _as_members(members: Ints, count: int) -> Members:
+    objects, key_starts, key_ends, value_starts, value_ends = members[:, :count]
+    return Members(objects, Spans(key_starts, key_ends), Spans(value_starts, value_ends))
 
 
-def _unescape_repaired(strings: pl.Series) -> pl.Series:
-    escaped = strings.filter(strings.str.contains("\\", literal=True)).unique()
-    return strings.replace(escaped, [_unescape(text) for text in escaped]) if len(escaped) else strings
+# Each `_after_` function is given the position at which something begins, and returns the position just past it.
+# A line break stands at `limit`, so the byte there may be read and is no part of anything.
 
 
-def unescape(strings: pl.Series) -> pl.Series:
-    """What the insides of JSON strings stand for."""
-    return _unescape_repaired(repair(strings))
+@helper
+def _after_blanks(data: bytes, at: int, limit: int) -> int:
+    while data[at] <= SPACE and at < limit and (data[at] == SPACE or data[at] == NEWLINE or data[at] == TAB):
+        at += 1
+    return at
 
 
-def _stretches(texts: pl.Series) -> pl.DataFrame:
-    """Cut each text after every string, list or object value: record, flat (the pairs before it) and value."""
-    text, value = pl.col("text"), pl.col("value")
-    flat = text.cast(pl.Binary).bin.head(text.str.len_bytes() - value.str.len_bytes().fill_null(0))
-    return (
-        texts.to_frame("text")
-        .select(text.str.split(_COMPOUND_VALUE, literal=False, inclusive=True))
-        .with_row_index("record")
-        .explode("text")
-        .with_columns(value=text.str.slice(text.str.find(_COMPOUND_START) + 1))
-        .select("record", value.str.strip_chars_start(), flat=flat.cast(pl.String))
-    )
+@helper
+def _after_string(data: bytes, at: int) -> int:
+    at = unsigned(at + 1)
+    while True:
+        while data[at] > QUOTE and data[at] != _BACKSLASH:
+            at += 1
+        if data[at] == QUOTE:
+            return at + 1
+        if data[at] == _BACKSLASH:
+            at += 1
+        if data[at] in (NEWLINE, CR, NUL):
+            return MALFORMED
+        at += 1
 
 
-def _is_sound(stretches: pl.DataFrame, quotes: pl.Series) -> pl.Series:
-    """Whether each stretch joins its neighbours as the stretches of a whole object do."""
-    record, flat, value = pl.col("record"), pl.col("flat"), pl.col("value")
-    is_first, is_last = record.ne_missing(record.shift()), record.ne_missing(record.shift(-1))
-    opens_well = is_first | flat.str.contains(r"^\s*(?:,|\}$)")
-    is_closed = (value.str.head(1) + value.str.tail(1)).is_in(["[]", "{}", '""'])
-    ends_well = pl.when(is_last).then(value.is_null() & flat.str.ends_with("}")).otherwise(is_closed & (quotes > 0))
-    return stretches.select(opens_well & ends_well & (quotes % 2 == 0)).to_series().fill_null(False)
+@helper
+def _after_nested(data: bytes, at: int, limit: int) -> int:
+    closer = _CLOSE_LIST if data[at] == _OPEN_LIST else CLOSE_OBJECT
+    depth = 1  # The record itself.
+    while 0 <= at < limit and data[at] != NUL:
+        byte = data[at]
+        at = _after_string(data, at) if byte == QUOTE else at + 1
+        if byte in (_OPEN_LIST, OPEN_OBJECT):
+            depth += 1
+            if depth > MAX_NESTING:
+                return TOO_DEEP
+        elif byte in (_CLOSE_LIST, CLOSE_OBJECT):
+            depth -= 1
+            if depth == 1:
+                return at if byte == closer else MALFORMED
+    return MALFORMED
 
 
-def _split_slice(texts: pl.Series) -> tuple[pl.DataFrame, pl.Series]:
-    repaired = repair(texts)
-    stretches = _stretches(repaired)
-    parts = stretches["flat"].str.split('"')
-    quotes = parts.list.len() - 1
-    is_sound = _is_sound(stretches, quotes)
-    counts = quotes // 2 * is_sound
-    # Between the quotes, keys now alternate with what follows them, which is mostly an integer: `:123,`.
-    tokens = pl.select(pl.lit(parts).list.slice(1, pl.lit(counts * 2)).explode()).to_series()
-    keys, afters = tokens.gather_every(2), tokens.gather_every(2, 1)
-    numbers = afters.str.slice(1).str.head(-1).cast(pl.Int64, strict=False)
-    records = stretches["record"].repeat_by(counts).explode()
-
-    has_value = is_sound & stretches["value"].is_not_null()
-    compounds, compounds_at = stretches["value"].filter(has_value), counts.cum_sum().filter(has_value) - 1
-    is_string = compounds.str.starts_with('"')
-    strings = _unescape_repaired(compounds.filter(is_string).str.slice(1).str.head(-1))
-    scalars_at = numbers.is_null().scatter(compounds_at, False).arg_true()
-    scalars = afters[scalars_at]
-    is_scalar = scalars.str.contains(r"^\s*:\s*[-+.0-9A-Za-z]+\s*[,}]\s*$")
-    scalars = scalars.str.strip_chars(":,} \t\n")
-
-    at = pl.concat([compounds_at.filter(is_string), compounds_at.filter(~is_string), scalars_at])
-    values = pl.concat([strings, compounds.filter(~is_string), scalars.set(scalars == "null", None)], rechunk=True)
-    places = pl.Series(dtype=pl.UInt32).clear(len(keys)).scatter(at, pl.arange(len(at), eager=True))
-    pairs = pl.DataFrame(
-        {
-            "record": records,
-            "key": keys if repaired is texts else _unescape_repaired(keys),
-            "number": numbers.scatter(at, values.cast(pl.Int64, strict=False)),
-            "quoted": (places < len(strings)).fill_null(False),
-            "value": values[places] if len(values) else values.clear(len(keys)),
-        }
-    )
-    broken = pl.concat([stretches["record"].filter(~is_sound), records[scalars_at.filter(~is_scalar)]])
-    is_whole = pl.repeat(True, len(texts), eager=True).scatter(broken, False)
-    return pairs.filter(is_whole.gather(records)) if len(broken) else pairs, is_whole
+@helper
+def _is_in_word(byte: int) -> bool:
+    return ZERO <= byte <= NINE or _A <= byte <= _Z or _UPPER_A <= byte <= _UPPER_Z or byte in (MINUS, _PLUS, _DOT)
 
 
-def split_pairs(texts: pl.Series, records: pl.Series) -> tuple[pl.DataFrame, pl.Series]:
-    """The top-level pairs of one object per text, in the shape of `pairs.from_text`, and which texts are whole.
+@helper
+def _after_value(data: bytes, start: int, limit: int) -> int:
+    if data[start] == QUOTE:
+        return _after_string(data, start)
+    if data[start] == _OPEN_LIST or data[start] == OPEN_OBJECT:
+        return _after_nested(data, start, limit)
+    at = unsigned(start)
+    while _is_in_word(data[at]):
+        at += 1
+    return at if at > start else MALFORMED
 
-    Anything before an object's first quote is passed over. A plain integer has a `number` and no `value`.
-    """
-    # Tokens take several times the memory of their text.
-    sizes = (texts.str.len_bytes().cast(pl.Int64).cum_sum() // _SLICE_BYTES).rle().struct["len"].to_list() or [0]
-    found, whole, start = [], [], 0
-    for size in sizes:
-        pairs, is_whole = _split_slice(texts.slice(start, size))
-        found.append(pairs.with_columns(record=records.slice(start, size)[pairs["record"]]))
-        whole.append(is_whole)
-        start += size
-    return pl.concat(found), pl.concat(whole)
+
+@helper
+def _after_object(data: bytes, at: int, limit: int, number: int, members: Ints, before: int) -> tuple[int, int]:
+    """Also adds its pairs to the `before` rows of `members`, unless it is broken, and returns their new count."""
+    count = before
+    at = _after_blanks(data, at + 1, limit)
+    while data[at] == QUOTE:
+        key_end = _after_string(data, at)
+        if key_end < 0:
+            return MALFORMED, before
+        colon = _after_blanks(data, key_end, limit)
+        if data[colon] != _COLON:
+            return MALFORMED, before
+        value = _after_blanks(data, colon + 1, limit)
+        value_end = _after_value(data, value, limit)
+        if value_end < 0:
+            return value_end, before
+        members[0, count] = number
+        members[1, count], members[2, count] = at + 1, key_end - 1
+        members[3, count], members[4, count] = value, value_end
+        count += 1
+        at = _after_blanks(data, value_end, limit)
+        if data[at] != _COMMA:
+            break
+        at = _after_blanks(data, at + 1, limit)
+    return (at + 1, count) if data[at] == CLOSE_OBJECT else (MALFORMED, before)
+
+
+@kernel
+def _split_objects(data: bytes, starts: Ints, limits: Ints, ends: Ints, members: Ints) -> int:
+    count = 0
+    for number in range(len(starts)):
+        start, limit = int(starts[number]), int(limits[number])
+        end, more = MALFORMED, count
+        if data[start] == OPEN_OBJECT:
+            end, more = _after_object(data, start, limit, number, members, count)
+        if end == limit:
+            count = more
+        ends[number] = MALFORMED if 0 <= end != limit else end
+    return count
+
+
+@kernel
+def _find_objects(data: bytes, starts: Ints, limits: Ints, objects: Ints, members: Ints) -> tuple[int, int]:
+    number = count = 0
+    for region in range(len(starts)):
+        at, limit = int(starts[region]), int(limits[region])
+        is_after_damage, previous = False, NEWLINE
+        while at < limit:
+            byte = data[at]
+            # After a broken record, the objects nested in it should not be taken for records.
+            may_begin = not is_after_damage or previous in (NEWLINE, CLOSE_OBJECT)
+            if byte == OPEN_OBJECT and may_begin and data[_after_blanks(data, at + 1, limit)] == QUOTE:
+                end, count = _after_object(data, at, limit, number, members, count)
+                objects[0, number], objects[1, number] = at, end
+                number += 1
+                is_after_damage = end < 0
+                at = max(at, end - 1)
+            if byte not in (SPACE, TAB, _COMMA):
+                previous = data[at]
+            at += 1
+    return number, count

@@ -6,7 +6,7 @@ from itertools import pairwise
 import polars as pl
 
 from queuescope.fields import CURRENT_NAMES
-from queuescope.readers.base import Tables
+from queuescope.readers.base import ZEROED, Batch, Tables, merge, problems
 from queuescope.readers.catalog import pairs
 
 # Every kind of catalog record has one of these, and its value is a number.
@@ -22,7 +22,7 @@ def at_blank_line(text: str) -> int:
     return text.rfind("\n\n")
 
 
-def _follows_gap() -> pl.Expr:
+def follows_gap() -> pl.Expr:
     return _key.is_null().shift(fill_value=True) | _doc.ne_missing(_doc.shift())
 
 
@@ -30,7 +30,7 @@ def _without_page_text(rows: pl.DataFrame) -> pl.DataFrame:
     """Drop titles and footers that happen to have the shape of a row."""
     gaps = rows["follows_gap"]
     edges = (gaps | gaps.shift(-1, fill_value=True)).arg_true()
-    odd = edges.filter(~rows["key"].gather(edges).is_in(_KNOWN))
+    odd = edges.filter(~rows["key"].gather(edges).cast(pl.String).is_in(_KNOWN))
     if odd.is_empty():
         return rows
     lower = _key.str.to_lowercase()
@@ -41,11 +41,12 @@ def _without_page_text(rows: pl.DataFrame) -> pl.DataFrame:
         rows.with_row_index()
         .with_columns(stretch=gaps.cum_sum())
         .filter(_doc.is_in(rows["doc"].gather(odd).implode()))
+        .with_columns(_key.cast(pl.String))
         .with_columns(is_anchor=is_anchor)
         .filter(~is_inside, ~_key.str.contains(_SPELLED_LIKE_A_KEY))
     )
     rows = rows.with_columns(rows["key"].scatter(page_text["index"], None))
-    return rows.with_columns(follows_gap=pl.col("follows_gap") | _follows_gap()).drop_nulls("key")
+    return rows.with_columns(follows_gap=pl.col("follows_gap") | follows_gap()).drop_nulls("key")
 
 
 def _reopenings(rows: pl.DataFrame) -> pl.Series:
@@ -60,11 +61,15 @@ def _starts_between_types(rows: pl.DataFrame) -> Iterator[int]:
     """Each record has one `type`. The next begins at the gap nearest the first repeated key, or else at that key."""
     # Managers write `project` and `type` last, so where a stretch ends that way its other records do too.
     is_ending = pl.col("is_type") & (_key.shift() == "project")
-    columns = rows.with_row_index().select(
-        "follows_gap",
-        "stretch",
-        seen_at=pl.col("index").cast(pl.Int64).shift(fill_value=-1).over(_key.str.to_lowercase()),
-        ends=is_ending & is_ending.last().over("stretch"),
+    columns = (
+        rows.with_row_index()
+        .with_columns(_key.cast(pl.String))
+        .select(
+            "follows_gap",
+            "stretch",
+            seen_at=pl.col("index").cast(pl.Int64).shift(fill_value=-1).over(_key.str.to_lowercase()),
+            ends=is_ending & is_ending.last().over("stretch"),
+        )
     )
     gaps, stretches, seen_at, ends = (column.to_list() for column in columns)
     start = 0
@@ -81,7 +86,8 @@ def _starts_between_types(rows: pl.DataFrame) -> Iterator[int]:
 def _record_starts(rows: pl.DataFrame) -> pl.Series:
     """A blank line alone proves nothing, since people add and remove them; nor does a repeated key, as foremen show."""
     starts = pl.repeat(False, len(rows), eager=True).scatter(_reopenings(rows), True)
-    rows = rows.with_columns(is_type=(_key == "type") | (_key == "Type") | (_key == "TYPE"), stretch=starts.cum_sum())
+    is_type = pairs.where_key(rows["key"], lambda key: key.lower() == "type")
+    rows = rows.with_columns(is_type=is_type, stretch=starts.cum_sum())
     holders = rows["stretch"].filter(rows["is_type"])
     crowded = holders.filter(holders.is_duplicated())
     if crowded.is_empty():
@@ -90,14 +96,40 @@ def _record_starts(rows: pl.DataFrame) -> pl.Series:
     return starts.scatter(at.gather(list(_starts_between_types(rows[at]))), True)
 
 
-def tabulate(lines: pl.DataFrame, format: str) -> Tables:
-    """Store lines of doc, line, key, value and perhaps quoted. A line with a NULL key is a gap between rows."""
-    rows = lines.with_columns(follows_gap=_follows_gap()).drop_nulls("key").rechunk()
-    rows = _without_page_text(rows)
+def _zeroed(batch: Batch) -> pl.DataFrame:
+    """The lines that hold zero bytes, as a crash or a failing disk leaves them."""
+    if not any("\0" in text for _, text in batch.pieces):
+        return pl.DataFrame(schema={"doc": pl.UInt32, "line": pl.Int64})
+    return batch.lines().filter(pl.col("text").str.contains("\0", literal=True)).drop("text")
+
+
+def _is_beside(rows: pl.DataFrame, lines: pl.DataFrame) -> pl.Series:
+    """Whether each row is the last before one of these lines, or the first after it."""
+    rows = rows.select("doc", "line").with_row_index()
+    beside = (
+        lines.join_asof(rows, on="line", by="doc", strategy=side, check_sortedness=False)["index"].drop_nulls()
+        for side in ("backward", "forward")
+    )
+    return rows["index"].is_in(pl.concat(beside).implode())
+
+
+def tabulate(batch: Batch, lines: pl.DataFrame, format: str) -> Tables:
+    """Store lines of doc, line, key and value, and perhaps number and quoted. One with a NULL key is a gap."""
+    if "number" not in lines:
+        lines = lines.with_columns(pairs.as_keys(lines["key"]), number=pl.col("value").cast(pl.Int64, strict=False))
+    if "quoted" not in lines:
+        lines = lines.with_columns(quoted=False)
+    zeroed = _zeroed(batch)
+    damage = problems(zeroed, f"{ZEROED}; the records beside it are skipped")
+    rows = _without_page_text(lines.with_columns(follows_gap=follows_gap()).drop_nulls("key").rechunk())
     if rows.is_empty():
-        return {}
+        return damage
     starts = _record_starts(rows)
-    found = pairs.from_text(rows.with_columns(record=starts.cum_sum() - 1))
-    if "quoted" in rows:
-        found = found.with_columns(rows["quoted"])
-    return pairs.tabulate(rows.select("doc", "line").filter(starts), found, format)
+    rows = rows.with_columns(record=starts.cum_sum() - 1)
+    if len(zeroed):
+        # The zeros may hide the end of one record and the start of another, which would then be read as one.
+        is_sound = ~rows["record"].is_in(rows["record"].filter(_is_beside(rows, zeroed)).implode())
+        starts = starts.filter(is_sound)
+        rows = rows.filter(is_sound).with_columns(record=starts.cum_sum() - 1)
+    found = rows.select("record", "key", "number", "value", "quoted")
+    return merge(pairs.tabulate(rows.select("doc", "line").filter(starts), found, format), damage)

@@ -22,7 +22,9 @@ def read(batch: Batch) -> Tables:
     cells = batch.lines().with_columns(pl.col("text").str.extract_groups(_ROW).struct.unnest())
     value = pl.coalesce(pl.col("quoted").str.replace_all('""', '"', literal=True), "plain").str.strip_chars()
     is_header = value.str.contains(r"(?i)^values?$")
-    return rows.tabulate(cells.select("doc", "line", key=pl.when(~is_header).then("key"), value=value), FORMAT.name)
+    return rows.tabulate(
+        batch, cells.select("doc", "line", key=pl.when(~is_header).then("key"), value=value), FORMAT.name
+    )
 
 
-FORMAT = Format("csv", recognise, read, rows.at_blank_line, TABLES)
+FORMAT = Format("csv", recognise, read, rows.at_blank_line, TABLES, version=2)

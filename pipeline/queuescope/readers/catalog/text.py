@@ -2,10 +2,9 @@
 
 import re
 
-import polars as pl
-
 from queuescope.readers.base import Batch, Format, Tables
-from queuescope.readers.catalog import rows
+from queuescope.readers.catalog import cells, pairs, rows
+from queuescope.readers.catalog.spans import Text
 from queuescope.readers.records import TABLES
 
 _TELLING_LINE = re.compile(rf'(?im)\n[ \t]*+(?:{rows.TELLING_KEY} ++-?\d+[ \t]*$|categories \[\{{")')
@@ -16,11 +15,10 @@ def recognise(head: str) -> object:
 
 
 def read(batch: Batch) -> Tables:
-    lines = batch.lines()
-    cells = lines["text"].str.strip_chars_start().str.splitn(" ", 2).struct
-    value = cells["field_1"].str.strip_chars()
-    found = lines.select("doc", "line", key=pl.when(value.is_not_null()).then(cells["field_0"]), value=value)
-    return rows.tabulate(found, FORMAT.name)
+    lines = cells.of_text(Text(batch.pieces, {0: batch.first_line}))
+    return rows.tabulate(
+        batch, lines.with_columns(key=pairs.renamed(lines["key"], lambda key: key or None)), FORMAT.name
+    )
 
 
-FORMAT = Format("text", recognise, read, rows.at_blank_line, TABLES)
+FORMAT = Format("text", recognise, read, rows.at_blank_line, TABLES, version=2)

@@ -50,7 +50,7 @@ def _read_pairs(batch: Batch) -> Tables:
 def _read_elements(batch: Batch) -> Tables:
     """Before 5.4: one element per field, on a line of its own."""
     cells = pl.col("text").str.extract_groups(r"^\s*<(?<key>[^\s<>/]+)>(?<value>.*)</[^<>]+>\s*$")
-    return rows.tabulate(batch.lines().select("doc", "line", cells.struct.unnest()), FORMAT.name)
+    return rows.tabulate(batch, batch.lines().select("doc", "line", cells.struct.unnest()), FORMAT.name)
 
 
 def read(batch: Batch) -> Tables:
@@ -62,4 +62,4 @@ def read(batch: Batch) -> Tables:
     return merge(*(reader(replace(batch, pieces=pieces)) for reader, pieces in parts if pieces))
 
 
-FORMAT = Format("xml", recognise, read, cut, TABLES)
+FORMAT = Format("xml", recognise, read, cut, TABLES, version=2)

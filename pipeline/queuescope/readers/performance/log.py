@@ -22,7 +22,7 @@ _doc, _text, _header, _segment = map(pl.col, ("doc", "text", "header", "segment"
 
 
 def recognise(head: str) -> object:
-    return _TELLING_HEADER.search(head, 0, 8192) or _TELLING_ROW.search(head, 0, 1024)
+    return _TELLING_HEADER.search(head) or _TELLING_ROW.search(head, 0, 1024)
 
 
 def _column_names(header: list[str]) -> list[str]:
@@ -39,14 +39,15 @@ def _column_names(header: list[str]) -> list[str]:
 
 
 def _single_spaced(texts: pl.Series) -> pl.Series:
-    padded = (texts.str.contains("  |[\t,;]") | texts.str.starts_with(" ")).arg_true()
+    # Three searches, since each alone is several times quicker than one for all.
+    padded = (texts.str.contains("  ") | texts.str.contains("[\t,;]") | texts.str.starts_with(" ")).arg_true()
     return texts.scatter(padded, texts.gather(padded).str.replace_all(r"[ \t,;]+", " ").str.strip_chars())
 
 
 def _rows(lines: pl.DataFrame) -> tuple[pl.DataFrame, Tables]:
     """The lines that are rows, each with its `header` and a `segment` number that counts headers."""
     lines = lines.with_columns(_single_spaced(lines["text"]), is_last=_doc.ne_missing(_doc.shift(-1)))
-    is_row = lines["text"].str.contains(r"^\d[\d.E+]{8}") & ~lines["text"].str.contains("#", literal=True)
+    is_row = lines["text"].str.contains(r"^\d[\d.E+]{8}") & ~lines["text"].str.contains("[#\0]")
     others = lines.with_row_index().filter(~is_row).with_columns(header=_text.str.extract(_HEADER).str.to_lowercase())
     headers = others.drop_nulls("header")
     # Segment 0, and a segment that began in another document, has no header.
@@ -58,7 +59,8 @@ def _rows(lines: pl.DataFrame) -> tuple[pl.DataFrame, Tables]:
     return rows.filter(is_headed), merge(
         problems(headless, "rows have no `# timestamp ...` header above them to name their columns"),
         problems(
-            others.filter(_text.str.contains(r"^\d+(?:$|#| [-\d])|(?: -?[\d.]+){6}")), "row is cut short or damaged"
+            others.filter(_text.str.contains(r"^\d+(?:$|#| [-\d])|(?: -?[\d.]+){6}|\x00")),
+            "row is cut short or damaged",
         ),
     )
 
@@ -104,8 +106,8 @@ def _faults(rows: pl.DataFrame, cells: pl.DataFrame) -> pl.DataFrame:
 
 def _extra(cells: pl.DataFrame) -> pl.Series:
     loose = cells.with_row_index("record").unpivot(index="record", variable_name="key").sort("record")
-    every = pl.int_range(len(cells), dtype=pl.UInt32, eager=True)
-    return extras.as_json(every, pairs.from_text(loose), every)
+    loose = loose.with_columns(pairs.as_keys(loose["key"]), number=pl.lit(None, pl.Int64), quoted=False)
+    return extras.as_json(pl.repeat(True, len(cells), eager=True), loose, pl.arange(len(cells), eager=True))
 
 
 def _typed(rows: pl.DataFrame) -> Tables:
@@ -159,4 +161,4 @@ def _resumption(lines: pl.DataFrame, log: pl.DataFrame | None) -> pl.DataFrame:
     return pl.DataFrame([(0, 0, text) for text in texts], lines.schema, orient="row")
 
 
-FORMAT = Format("performance_log", recognise, read, at_any_line, TABLES)
+FORMAT = Format("performance_log", recognise, read, at_any_line, TABLES, version=2)

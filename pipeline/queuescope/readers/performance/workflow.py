@@ -3,7 +3,7 @@
 import polars as pl
 
 from queuescope.readers.base import Batch, Format, Tables
-from queuescope.readers.catalog import jx
+from queuescope.readers.catalog import escapes
 
 _KEYS = {"project": "managerName", "owner": "userId"}
 
@@ -15,7 +15,7 @@ def recognise(head: str) -> bool:
 def read(batch: Batch) -> Tables:
     texts = batch.texts()
     names = {
-        column: jx.unescape(texts["text"].str.extract(rf'"{key}"\s*:\s*"((?:[^"\\]|\\.)+)"'))
+        column: escapes.unescape(texts["text"].str.extract(rf'"{key}"\s*:\s*"((?:[^"\\]|\\.)+)"'))
         for column, key in _KEYS.items()
     }
     return {"run_names": texts.select("doc", **names)}

@@ -1,0 +1,72 @@
+"""Lines of a key and a value, as spans: `key value` in the catalog's text, and `| key | value |` in a table."""
+
+import polars as pl
+
+from queuescope.compiled import helper, kernel
+from queuescope.readers.catalog.spans import SPACE, TAB, Ints, Spans, Text, find, table, trimmed
+
+# Which of a table row's outer pipes are there.
+NO_PIPES, OPENING_PIPE, BOTH_PIPES = range(3)
+
+_PIPE, _MAIL_QUOTE = b"|>"
+_NO_BREAK_SPACE = tuple("\u00a0".encode())
+
+
+def of_text(text: Text) -> pl.DataFrame:
+    """One row per line: doc, line, key, number, value, quoted. The key is "" where the line is no pair."""
+    found = table(4, len(text.lines))
+    _split_at_space(text.data, *text.spans, found)
+    return _as_frame(text, found)
+
+
+def of_table(text: Text) -> pl.DataFrame:
+    """The same with `pipes`. Only the first inner pipe or tab parts the cells, so a value may hold more."""
+    found = table(5, len(text.lines))
+    _split_at_pipe(text.data, *text.spans, found)
+    return _as_frame(text, found).with_columns(pipes=found[4])
+
+
+def _as_frame(text: Text, found: Ints) -> pl.DataFrame:
+    return text.lines.hstack(text.values(Spans(*found[2:4]))).with_columns(key=text.names(Spans(*found[0:2])))
+
+
+@kernel
+def _split_at_space(data: bytes, starts: Ints, ends: Ints, found: Ints) -> None:
+    for row in range(len(starts)):
+        end = int(ends[row])
+        key, _ = trimmed(data, int(starts[row]), end)
+        space = find(data, SPACE, key, end)
+        found[0, row], found[1, row] = key, space if space < end else key
+        found[2, row], found[3, row] = trimmed(data, space, end)
+
+
+@helper
+def _without_margins(data: bytes, start: int, end: int) -> tuple[int, int]:
+    """Blanks, no-break spaces, and the marks of a quotation in mail."""
+    while True:
+        start, end = trimmed(data, start, end)
+        if start < end and data[start] == _MAIL_QUOTE:
+            start += 1
+        elif start + 1 < end and (data[start], data[start + 1]) == _NO_BREAK_SPACE:
+            start += 2
+        elif start + 1 < end and (data[end - 2], data[end - 1]) == _NO_BREAK_SPACE:
+            end -= 2
+        else:
+            return start, end
+
+
+@kernel
+def _split_at_pipe(data: bytes, starts: Ints, ends: Ints, found: Ints) -> None:
+    for row in range(len(starts)):
+        key, end = _without_margins(data, int(starts[row]), int(ends[row]))
+        if key < end and data[key] == _PIPE:
+            pipes = BOTH_PIPES if data[end - 1] == _PIPE else OPENING_PIPE
+            key, end = key + 1, max(key + 1, end - 1) if pipes == BOTH_PIPES else end
+            rule = find(data, _PIPE, key, end)
+        else:
+            # A tab may be all that there is of an empty value.
+            pipes, end = NO_PIPES, int(ends[row])
+            rule = find(data, TAB, key, find(data, _PIPE, key, end))
+        found[0, row], found[1, row] = trimmed(data, key, rule if rule < end else key)
+        found[2, row], found[3, row] = trimmed(data, min(rule + 1, end), end)
+        found[4, row] = pipes
