@@ -1,15 +1,18 @@
 import gzip
 import hashlib
 import json
+import shutil
 import time
 from pathlib import Path
 
 import pytest
 
 from queuescope.cli import main
+from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.fetch.catalog import BadReply, Catalog, Server
 from queuescope.fetch.snapshot import read_snapshot
+from queuescope.store.connect import open_warehouse
 from tests.conftest import ROOT
 
 DUMP = (ROOT / "tests/data/recording/exports/query.json").read_bytes()
@@ -19,6 +22,11 @@ ONE_DAY = "--since", "2024-12-20", "--until", "2024-12-20"
 
 def saved():
     return sorted(file for file in Path("raw").rglob("*") if file.is_file())
+
+
+def stored_runs():
+    with open_warehouse(Settings()) as con:
+        return con.execute("select run_id, snapshots from runs order by all").fetchall()
 
 
 def updates(start, minutes):
@@ -173,6 +181,18 @@ def test_a_day_saved_under_the_documented_name_is_not_asked_for_again(fetch, scr
     assert asked == ["/query.json"]
 
 
+def test_a_day_that_was_rotated_away_after_a_build_is_not_asked_for_again(fetch, scripted_server):
+    asked = []
+    record = b'{"type":"wq_master","name":"node","address":"10.0.0.1","port":9000,"starttime":%d}' % (MIDNIGHT - 60)
+    address = scripted_server(
+        with_history(lambda start: asked.append(start) or updates(start, 2_000), b"[\n%s\n]" % record)
+    )
+    assert fetch(address, *ONE_DAY) == main(["ingest"]) == 0
+    shutil.rmtree(next(Path("raw").rglob("history")))
+    assert fetch(address, *ONE_DAY) == main(["ingest"]) == fetch(address, *ONE_DAY) == 0
+    assert asked == [MIDNIGHT]
+
+
 def test_checkpoint_keys_are_the_servers(fetch, scripted_server):
     records = (
         rb'{"name":"o\'hara","name":"second","address":"10.0.0.1","port":9000,"load":-nan,"dir":"a\\"}',
@@ -193,13 +213,13 @@ def test_an_impossible_first_day_asks_nothing(fetch, dead_address, capfd, since)
 def test_nightly_on_an_unmounted_disk_destroys_nothing(fetch, scripted_server, capfd):
     address = scripted_server(lambda path: DUMP)
     assert fetch(address) == main(["ingest"]) == 0
-    database = Path("warehouse/warehouse.duckdb").read_bytes()
+    runs = stored_runs()
     Path("raw").rename("elsewhere")
     Path("raw").mkdir()
     assert main(["nightly", "--catalog", address]) == 1
     assert "mounted" in capfd.readouterr().err
     assert saved() == []
-    assert Path("warehouse/warehouse.duckdb").read_bytes() == database
+    assert stored_runs() == runs != []
 
 
 def test_nightly_builds_even_when_the_catalog_is_down(fetch, dead_address):

@@ -48,7 +48,7 @@ def configured_catalog(settings: Settings) -> str | None:
 def run(args: argparse.Namespace, settings: Settings, *, quiet: bool = False) -> int:
     from queuescope.fetch.backfill import backfill, days_between
     from queuescope.fetch.catalog import DEFAULT_PORT, Catalog
-    from queuescope.fetch.destination import archive_folder
+    from queuescope.fetch.destination import archive_folder, files_kept
     from queuescope.fetch.files import catalog_folder
     from queuescope.fetch.snapshot import save_snapshot
 
@@ -69,10 +69,11 @@ def run(args: argparse.Namespace, settings: Settings, *, quiet: bool = False) ->
     snapshot = save_snapshot(catalog, folder)
     if not quiet:
         say(f"Saved {snapshot}")
+    kept = files_kept(folder, settings) if days and not settings.prune else set()
     outcomes: dict[date, str] = {}
     try:
         with progress_bars() as progress:
-            for day, outcome in backfill(catalog, folder, days, progress):
+            for day, outcome in backfill(catalog, folder, days, kept, progress):
                 outcomes[day] = outcome.name
     finally:
         if not quiet:  # A day that could not be had is a gap, which the digest tells once and not every night.

@@ -22,10 +22,10 @@ def days_between(since: date, until: date | None) -> list[date]:
 
 
 def backfill(
-    catalog: Catalog, folder: Path, days: list[date], progress: Callable[[str, int, int], None]
+    catalog: Catalog, folder: Path, days: list[date], kept: set[Path], progress: Callable[[str, int, int], None]
 ) -> Iterator[tuple[date, Day]]:
     """Each day that was not saved yet, with what came of it. The days before one that fails are kept."""
     for done, day in enumerate(days):
         progress("Fetching days", done, len(days))
-        if not is_saved(folder, day):
+        if not is_saved(folder, day, kept):
             yield day, catalog.ask(f"the history of {day}", functools.partial(save_day, folder=folder, day=day))

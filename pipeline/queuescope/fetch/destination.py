@@ -1,5 +1,6 @@
-"""Choose the folder that a fetch adds to."""
+"""The folder that a fetch adds to, and what the warehouse knows of it."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -14,15 +15,26 @@ def archive_folder(settings: Settings) -> Path:
     if raw.is_file():
         raise UserError(f"{raw} is a file. Fetched data needs a folder.")
     has_data = any(not (entry / SAMPLES_MARKER).exists() for entry in raw.glob("[!.]*"))
-    if not has_data and _warehouse_mirrors(raw, settings):
+    if not has_data and _warehouse_remembers(raw, settings):
         raise UserError(
             f"{raw} is empty, but {settings.warehouse} was built from files there. Is the disk mounted? "
-            "To start afresh, remove the warehouse."
+            "If you emptied it yourself, make any folder in it."
         )
     return raw
 
 
-def _warehouse_mirrors(raw: Path, settings: Settings) -> bool:
+def files_kept(folder: Path, settings: Settings) -> set[Path]:
+    """The files below `folder` that the warehouse holds whole. One that is rotated away need not be fetched again."""
+    from queuescope.store.connect import open_warehouse
+
+    inside = os.path.abspath(folder) + os.sep
+    query = "select path from sources where starts_with(path, ?) and records > 0 and problems = 0"
+    with contextlib.suppress(UserError), open_warehouse(settings) as con:  # There may be no warehouse yet.
+        return {folder / path.removeprefix(inside) for (path,) in con.execute(query, [inside]).fetchall()}
+    return set()
+
+
+def _warehouse_remembers(raw: Path, settings: Settings) -> bool:
     from queuescope.store.connect import open_warehouse
     from queuescope.store.location import DATABASE
 

@@ -36,9 +36,10 @@ class Day(enum.Enum):
     ABSENT = enum.auto()
 
 
-def is_saved(folder: Path, day: date) -> bool:
-    """Also after the user has unpacked the day's log, or packed it another way."""
-    return any(_file(folder, day, "log").with_suffix(suffix).exists() for suffix in (".gz", "", ".zst", ".xz", ".bz2"))
+def is_saved(folder: Path, day: date, kept: set[Path]) -> bool:
+    """Also after the user has unpacked the day's log, packed it another way, or left it to the warehouse to keep."""
+    logs = [_file(folder, day, "log").with_suffix(suffix) for suffix in (".gz", "", ".zst", ".xz", ".bz2")]
+    return any(log in kept or log.exists() for log in logs)
 
 
 def save_day(server: Server, folder: Path, day: date) -> Day:
