@@ -1,7 +1,7 @@
--- Whether the runs are a fleet, which is followed through time, and not experiments, which are compared: a catalog
--- heard them, or logs show three at a time for a day.
+-- Whether the runs are a fleet, which is followed through time, and not experiments, which are compared: there are
+-- several, and a catalog heard some, or logs show three at a time for a day.
 create macro archive_is_fleet() as (
-    select coalesce(
+    select count(*) > 1 and coalesce(
         bool_or(snapshots > log_snapshots)
         or sum(wall_s) >= 3 * greatest(86400, seconds_between(min(started_at), max(last_seen_at))),
         false
@@ -19,8 +19,7 @@ select
     owner, project, label, started_at, last_seen_at, is_foreman,
     findings.*
 from findings
-inner join (select run_id, owner, project, started_at, last_seen_at, is_foreman from run_totals) using (run_id)
-inner join run_labels using (run_id)
+inner join (select run_id, label, owner, project, started_at, last_seen_at, is_foreman from int_run_rows) using (run_id)
 where severity_rank >= 2 and last_seen_at > archive_end() - period
 -- The waste that a fault causes is no second thing to tell.
 qualify rule != 'compute_wasted' or severity_rank > coalesce(
@@ -105,13 +104,16 @@ from heard
 group by grouping sets ((owner), (project))
 having min(first_seen_at) > min(from_at) and coalesce(owner, project) is not null;
 
--- The archive's last `period` in figures, and the period before it if the archive reaches back over all of that.
+-- The archive's last `period` in figures, and the period before it if the archive begins earlier and has records in it.
 create macro totals_within(period) as table
 with periods as (
     select periods_ago, archive_end() - period * (periods_ago + 1) as from_at, archive_end() - period * periods_ago as to_at
     from (values (0), (1)) as counts (periods_ago)
-    -- A catalog's first record comes some minutes into the period that it covers.
-    where to_at is not null and (periods_ago = 0 or from_at + period / 100 >= (select min(first_seen_at) from run_totals))
+    where to_at is not null and (periods_ago = 0 or (
+        -- A catalog's first record comes some minutes into the period that it covers.
+        from_at + period / 100 >= (select min(first_seen_at) from run_totals)
+        and exists (select 1 from fleet_hourly where hour > from_at and hour <= to_at)
+    ))
 ),
 
 ended as (
@@ -122,11 +124,7 @@ ended as (
         count(*) filter (severity_rank >= 2) as troubled_runs,  -- Runs last heard in the period that have a warning or a critical finding.
         sum(millionths(hours_lost)) filter (not is_foreman) / 1e6 as hours_lost  -- Worker task-hours lost by the runs that were last heard in the period.
     from periods
-    left join (
-        select run_id, owner, is_foreman, run_totals.last_seen_at, severity_rank, hours_lost
-        from run_totals
-        inner join int_verdicts using (run_id)
-    ) on last_seen_at > from_at and last_seen_at <= to_at
+    left join int_run_rows on last_seen_at > from_at and last_seen_at <= to_at
     group by periods_ago
 ),
 

@@ -74,8 +74,7 @@ select
     max(last_seen_at) over alike as last_at,
     severity, severity_rank, run_id, label, title, evidence, advice
 from findings
-inner join (select run_id, owner, project, started_at, last_seen_at, is_foreman from run_totals) using (run_id)
-inner join run_labels using (run_id)
+inner join (select run_id, label, owner, project, started_at, last_seen_at, is_foreman from int_run_rows) using (run_id)
 where name is not null
 window alike as (partition by name, rule)
 qualify row_number() over (alike order by severity_rank desc, last_seen_at desc, run_id) = 1;

@@ -1,5 +1,4 @@
 -- Runs, tasks, hours and bytes over the whole archive, foremen left out. One row per owner.
--- materialized: view
 select
     label as owner,  -- The owner; NULL for runs that name none.
     * exclude (label, label_system, label_year)

@@ -1,5 +1,4 @@
 -- Runs, tasks, hours and bytes over the whole archive, foremen left out. One row per project.
--- materialized: view
 select
     label as project,  -- The project; NULL for runs that name none.
     * exclude (label, label_system, label_year)

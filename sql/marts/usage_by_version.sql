@@ -1,5 +1,4 @@
 -- Runs, tasks, hours and bytes over the whole archive, foremen left out. One row per system and version of CCTools.
--- materialized: view
 select
     label_system as system,  -- work_queue or taskvine.
     label as version,  -- Version of the managers; NULL for performance logs, which name none.

@@ -9,10 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+import queuescope
 from queuescope.answers.letter import Item, render
+from queuescope.building import ingest
 from queuescope.cli import main
+from queuescope.config import NamedPath, Settings
 from queuescope.resources import SQL_DIR
 from queuescope.text import plain
+from tests.conftest import ROOT
 from tests.findings.scripted import save
 from tests.people import lab
 
@@ -76,6 +80,15 @@ def test_anonymize_leaves_no_name(digest, rows, format, owner):
     ids = [run_id for (run_id,) in rows("select run_id from runs")]
     assert [name for name in [*lab.OWNERS, *lab.PROJECTS, "eve*", *ids] if name in text] == []
     assert "owner-" in text and "Tasks are failing" in text
+
+
+def test_advice_about_a_host_gives_its_address_unless_anonymized(tmp_path):
+    elder = ROOT / "tests/data/tasks/elder"
+    settings = Settings(raw=(elder,), warehouse=tmp_path, named_paths=(NamedPath(elder, owner="ursula"),))
+    ingest(settings)
+    with queuescope.open(tmp_path) as warehouse:
+        assert "127.0.1.5" in str(warehouse.digest(owner="ursula"))
+        assert "127.0.1" not in warehouse.digest(owner="ursula", anonymize=True).to_json()
 
 
 def test_a_pseudonym_finds_its_owner(digest):

@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from queuescope.answers import digest_text
 from queuescope.answers.digest_text import Row
+from queuescope.answers.explain import name_hosts
 from queuescope.answers.letter import Block, render
 from queuescope.config import Settings
 from queuescope.errors import UserError
@@ -83,12 +84,16 @@ class _Period:
     def __init__(self, con: DuckDBPyConnection, settings: Settings, period_s: int) -> None:
         self._con, self._period_s = con, min(period_s, _LONGEST_PERIOD_S)
         self._mask = privacy.Mask(con, privacy.secret(settings))
+        self._is_anonymized = bool(settings.anonymize)
         [self.archive] = self.rows("archive")
 
     def rows(self, name: str, **parameters: object) -> list[Row]:
         query = (SQL_DIR / "report" / "digest" / f"{name}.sql").read_text(encoding="utf-8")
         found = self._mask.query(query, {"period_s": self._period_s, **parameters})
-        return [dict(zip(found.columns, row, strict=True)) for row in found.fetchall()]
+        rows = [dict(zip(found.columns, row, strict=True)) for row in found.fetchall()]
+        if "evidence" in found.columns and not self._is_anonymized:
+            self._name_hosts(rows)
+        return rows
 
     def for_facilitator(self, news: list[Row]) -> Digest:
         sections = {name: self.rows(name) for name in _SECTIONS}
@@ -104,3 +109,12 @@ class _Period:
         if len(found) != 1:
             raise UserError(f"There is no owner named {wanted!r}. To list them: queuescope sql 'from owner_summaries'")
         return found[0]
+
+    def _name_hosts(self, findings: list[Row]) -> None:
+        """Advice to block a host needs its address, which the findings leave out for the site's sake."""
+        query = (
+            "select run_id, map(list(host_label), list(host)) from hosts where run_id in (select unnest(?)) group by 1"
+        )
+        addresses = dict(self._con.execute(query, [[row["run_id"] for row in findings] or [""]]).fetchall())
+        for row in findings:
+            name_hosts({"addresses": addresses.get(row["run_id"])}, [row])

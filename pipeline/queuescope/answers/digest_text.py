@@ -51,7 +51,7 @@ def to_owner(archive: Row, about: Row, troubles: list[Row]) -> Iterator[Block]:
             f"We heard of no run of yours in {period}. The last was heard on {time(about['last_seen_at'])}."
         )
         return
-    looked = f"We looked at your {counted(about['runs'], 'run')} in {period}"
+    looked = f"We looked at your {counted(about['runs'], 'run').removeprefix('1 ')} in {period}"
     if not troubles:
         yield Paragraph(f"{looked}, and found nothing that needs a change. Thank you.")
         return
@@ -82,8 +82,8 @@ def _contacts(archive: Row, contacts: list[Row]) -> Iterator[Block]:
 def _changes(archive: Row, totals: list[Row], changes: list[Row], worker_losses: list[Row]) -> Iterator[Block]:
     yield Heading("What changed")
     for label, column, unit in _FIGURES:
-        now, *before = (FILTERS[unit](row[column]) for row in totals)
-        if any(row[column] is not None for row in totals):
+        if totals[0][column] is not None:
+            now, *before = (FILTERS[unit](row[column]) for row in totals if row[column] is not None)
             yield Item(label, f"{now}, after {before[0]} in the {_length(_seconds(archive))} before" if before else now)
     if archive["first_seen_at"] > archive["from_at"]:
         yield Paragraph("The archive begins within this period, so there is nothing to compare with.")
@@ -154,7 +154,10 @@ def _worker_loss(row: Row) -> Item:
 
 
 def _gap(row: Row) -> Item:
-    return Item("No records", f"{time(row['gap_start_at'])} to {time(row['gap_end_at'])} ({hours(row['gap_hours'])}).")
+    return Item(
+        "No records",
+        f"{time(row['gap_start_at'])} to {time(row['gap_end_at'])} ({duration(3_600 * row['gap_hours'])}).",
+    )
 
 
 def _listed(rows: list[Any], say: Callable[[Any], Item], most: int = _MOST_LISTED) -> Iterator[Block]:

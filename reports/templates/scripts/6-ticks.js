@@ -1,7 +1,5 @@
 // Ticking runs in a list to compare them.
 
-const MOST_COMPARED = 100;
-
 const ticked = () => addressed().get("ticked")?.match(/\w+/g) ?? [];
 
 function showTicks() {
@@ -11,7 +9,6 @@ function showTicks() {
   for (const box of document.getElementsByName("tick")) box.checked = ids.includes(box.value);
   const hint = (text) => element("span", { className: "quiet" }, text);
   const next = ids.length < 2 ? hint(ids.length ? "Tick another run to compare the two." : "Tick runs to compare them.")
-    : ids.length > MOST_COMPARED ? hint(`At most ${MOST_COMPARED} runs can be compared.`)
     : element("a", { href: `${bar.dataset.compare}#runs=${ids}` }, `Compare ${ids.length} runs`);
   bar.replaceChildren(next, ...(ids.length ? [button("Clear ticks", () => keepTicks([]))] : []));
 }

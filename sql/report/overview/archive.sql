@@ -15,4 +15,4 @@ select
     (select count(*) from problems where kind = 'skipped') as problems,
     (select count(*) from coverage_gaps) as gaps,
     (select built_at from builds) as built_at
-from runs
+from int_run_rows

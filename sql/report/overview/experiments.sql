@@ -1,11 +1,11 @@
--- The latest 200 runs, if the archive holds just one or is not a fleet. They are listed by label, with numbers in order.
+-- The latest 200 runs, if the archive is not a fleet. They are listed by label, with numbers in order.
+-- requires: builds where not archive_is_fleet()
 select *
 from (
     select
         run_id, label, owner, system, started_at, last_seen_at, wall_s, startup_s, makespan_s, tasks_done, failure_rate,
         task_hours, concurrency, hours_lost, worst_severity, verdict
-    from runs
-    where not archive_is_fleet() or (select count(*) from run_totals) = 1
+    from int_run_rows
     order by started_at desc, run_id
     limit 200
 )

@@ -1,5 +1,5 @@
 -- The findings of the archive's only run.
--- requires: findings
+-- requires: builds where not archive_is_fleet()
 select rule, severity, title, evidence, saving, advice, hours_lost
 from findings
 where (select count(*) from run_totals) = 1

@@ -1,5 +1,5 @@
 -- How often each rule fired, and what that cost.
--- requires: findings
+-- requires: builds where archive_is_fleet()
 select
     rule,
     count(*) as runs,

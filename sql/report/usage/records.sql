@@ -1,7 +1,6 @@
 -- The largest and the longest runs.
 select run_id, label, owner, started_at, wall_s, tasks_done, task_hours, concurrency
-from run_totals
-inner join run_labels using (run_id)
+from int_run_rows
 where not is_foreman
 qualify
     row_number() over (order by task_hours desc nulls last, run_id) <= 3

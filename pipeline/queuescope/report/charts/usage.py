@@ -25,7 +25,8 @@ def _leaders(dataset: str, name: str) -> alt.Chart:
 
 def _every_month(series: dict[str, str], title: str) -> alt.Chart:
     """A month with no figures keeps its place on the axis."""
-    return stacked_months("months", series, title).mark_bar(invalid="show")
+    columns: alt.Chart = stacked_months("months", series, title).mark_bar(invalid="show")
+    return columns
 
 
 def _stacked_steps(series: dict[str, str], title: str) -> alt.Chart:

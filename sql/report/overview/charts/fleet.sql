@@ -1,12 +1,12 @@
 -- The fleet over the whole archive: its last 336 covered hours one by one, and the earlier ones in about 700 steps,
 -- each with its mean and its highest hour. A step with no figures is a time of which the archive tells nothing.
+-- requires: builds where archive_is_fleet()
 with hours as (
     select
         *,
         if(row_number() over (order by hour desc) <= 336, 1, 1 + (count(*) over () - 336) // 700) as step_hours,
         (epoch(hour) / 3600)::bigint // step_hours as bucket
     from fleet_hourly
-    where archive_is_fleet()
 ),
 
 steps as (

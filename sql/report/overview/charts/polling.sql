@@ -1,7 +1,8 @@
 -- Polling against execute time. Runs with the same verdict that share a cell of a 50 by 25 logarithmic grid are one
 -- mark: the one that lost most hours.
+-- requires: builds where archive_is_fleet()
 with placed as (
-    select *, ln(execute_s) as x, ln(polling_s) as y from runs where execute_s > 0 and polling_s > 0 and archive_is_fleet()
+    select *, ln(execute_s) as x, ln(polling_s) as y from runs where execute_s > 0 and polling_s > 0
 ),
 
 cells as (

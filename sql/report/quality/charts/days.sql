@@ -1,4 +1,5 @@
 -- Every day of the archive. Days in a row with the same figures, as in a long gap, are one step.
+-- requires: coverage_daily where hours_covered > 0
 with marked as (
     select
         *,
