@@ -38,7 +38,7 @@ wasted as (
             when outcome = 'lost' then 'workers_lost'
             when (run_id, task_id) in (select (run_id, task_id) from attempts where exhausted is not null)
                 then 'resource_exhaustion'
-            when outcome = 'retried' then 'redispatch_loop'
+            when is_handed_back then 'redispatch_loop'
         end as cause,
         position,
         0 as cold_s, 0 as hold_s, 0 as send_s, 0 as receive_s, 0 as size

@@ -29,28 +29,6 @@ work as (
     semi join changed_runs using (run_id)
     group by run_id
     having sum(cold_s + hold_s) > 0
-),
-
--- How many tasks the application had out, before and after each round of submissions.
-rounds as (
-    select
-        run_id,
-        results_before,
-        sum(count(*)) over (partition by run_id order by results_before) - results_before as out_after,
-        out_after - count(*) as out_before
-    from int_replay_steps
-    semi join changed_runs using (run_id)
-    where attempt = 1
-    group by run_id, results_before
-),
-
--- An application with a limit tops the queue up to it again and again. One with stages lets the queue run dry.
-limits as (
-    select run_id, top as queue_limit
-    from (select *, max(out_after) over (partition by run_id) as top from rounds)
-    where results_before > 0
-    group by run_id, top
-    having count(*) >= 5 and avg((out_after >= 0.9 * top and (out_before > 0 or top = 1))::int) >= 0.8
 )
 
 select
@@ -61,7 +39,8 @@ select
     greatest(1, round(round(usual_cores / size, 6)))::bigint as slots,  -- The tasks that the usual pool has room for.
     manager_s,
     longest_s,
-    queue_limit::bigint as queue_limit
+    queue_limit,
+    coalesce(is_by_the_clock, false) as is_by_the_clock
 from pools
 inner join work using (run_id)
-left join limits using (run_id)
+left join int_replay_pacing using (run_id)

@@ -69,10 +69,13 @@ select
     attempt,
     size,
     is_result,
+    queued_s,
+    last_result_s,
     if(attempt = 1, coalesce(results, 0), 0)::bigint as results_before,  -- Results that were back when it was submitted.
     not_below_zero(
         queued_s - greatest(if(attempt = 1, last_result_s, null), cleared_s, 0)
     ) as lag_s,  -- From the end of all that it waits for, to its submission.
+    not_below_zero(queued_s - coalesce(cleared_s, 0)) as clock_lag_s,  -- The same if it waits for no results.
     least(greatest(queued_s, cleared_s), dispatched_s) as ready_s,
     greatest(before_dispatch_s, ready_s) as sending_s,
     dispatched_s - sending_s as send_s,  -- Manager time before it starts.

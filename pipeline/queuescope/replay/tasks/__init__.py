@@ -10,8 +10,11 @@ MODEL = PythonModel(
     inputs={
         "runs": f"select run_id, attempts, slots, queue_limit from int_replay_runs {_CHANGED} order by run_id",
         "steps": f"""
-            select run_id, position, cold_s, hold_s, send_s, receive_s, size, is_result, results_before, lag_s
-            from int_replay_steps {_CHANGED} semi join int_replay_runs using (run_id)
+            select
+                position, cold_s, hold_s, send_s, receive_s, size, is_result,
+                if(is_by_the_clock, 0, results_before) as results_before,
+                if(is_by_the_clock, clock_lag_s, lag_s) as lag_s
+            from int_replay_steps {_CHANGED} inner join int_replay_runs using (run_id)
             order by run_id, position
         """,
         "waits": f"select run_id, position, after_position from int_replay_waits {_CHANGED}",
