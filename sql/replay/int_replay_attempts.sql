@@ -22,6 +22,13 @@ pauses as (
     where seconds_between(setbacks.ended_at, next.dispatched_at) >= pause_s
 ),
 
+-- A result occupies the manager until the application has dealt with it.
+handovers as (
+    select run_id, task_id, attempts as attempt, seconds_between(ended_at, returned_at) + application_s as handover_s
+    from tasks
+    inner join int_replay_applications using (run_id)
+),
+
 superseded as (
     select run_id, task_id, attempt - 1 as attempt, true as is_superseded from own where attempt > 1
 )
@@ -39,7 +46,7 @@ select
     seconds_between(first_dispatch_at, dispatched_at) as dispatched_s,
     seconds_between(first_dispatch_at, started_at) as started_s,
     coalesce(seconds_between(first_dispatch_at, finished_at), dispatched_s + held_s) + coalesce(pause_s, 0) as finished_s,
-    seconds_between(first_dispatch_at, ended_at) + coalesce(pause_s, 0) as ended_s,  -- NULL while it is unfinished.
+    seconds_between(first_dispatch_at, ended_at) + coalesce(pause_s, handover_s, 0) as ended_s,  -- NULL while it is unfinished.
     -- An attempt with half of a worker's memory keeps half of its cores from others.
     greatest(
         cores_held,
@@ -50,4 +57,5 @@ from own
 inner join (select run_id, first_dispatch_at from int_task_totals where last_result_at is not null) using (run_id)
 left join (select run_id, worker_number, cores, memory_mb, disk_mb from workers) using (run_id, worker_number)
 left join superseded using (run_id, task_id, attempt)
+left join handovers using (run_id, task_id, attempt)
 left join pauses using (run_id, task_id, attempt)
