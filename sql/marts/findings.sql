@@ -1,66 +1,106 @@
 -- What the rules in sql/rules/ found. A rule whose inputs are missing says nothing. One row per run and rule.
 with fired as (
-    select *, list_position(['note', 'warning', 'critical'], severity) as severity_rank  -- 1 for a note, 2 for a warning, 3 for critical.
-    from (
-        select * from stg_rule_results
-        union all by name
-        -- What a rule may leave out.
-        select
-            null::double as saving_s, null::timestamp as episode_start_at, null::timestamp as episode_end_at,
-            null::text as chart, null::text[] as hosts, null::bigint[] as task_ids
-    )
+    select
+        *,
+        list_position(['note', 'warning', 'critical'], severity) as severity_rank  -- 1 for a note, 2 for a warning, 3 for critical.
+    from stg_rule_results
     where severity is not null
 ),
 
 -- A finding gives way to one that explains it or would contradict it, from that one's given severity on.
 precedence (silenced, silencer, from_rank) as (
     values
-    ('room_to_scale', 'manager_saturated', 1),
-    ('room_to_scale', 'application_bound', 1),
-    ('room_to_scale', 'tasks_do_not_fit', 1),
-    ('room_to_scale', 'tasks_failing', 3),
-    ('room_to_scale', 'stalled', 2),
-    ('room_to_scale', 'forgotten', 1),
+    ('tasks_failing', 'bad_host', 1),
+    ('compute_wasted', 'bad_host', 1),
+    ('compute_wasted', 'resource_exhaustion', 1),
+    ('dispatch_stopped', 'libraries_failing', 1),
+    ('slow_staging', 'libraries_failing', 1),
+    ('manager_saturated', 'input_resent', 2),
+    ('manager_saturated', 'redispatch_loop', 2),
+    ('stalled', 'redispatch_loop', 2),
+    ('stalled', 'stragglers', 1),
+    ('stalled', 'slow_staging', 2),
+    ('stalled', 'slow_host', 1),
+    ('serial_work', 'application_bound', 2),
     ('idle_beside_backlog', 'tasks_do_not_fit', 1),
     ('idle_beside_backlog', 'application_bound', 1),
     ('idle_beside_backlog', 'manager_saturated', 2),
-    ('whole_worker_tasks', 'manager_saturated', 2),
-    ('idle_workers', 'forgotten', 2)
+    ('idle_beside_backlog', 'input_resent', 2),
+    ('idle_beside_backlog', 'serial_work', 1),
+    ('idle_beside_backlog', 'slow_staging', 2),
+    ('idle_beside_backlog', 'over_allocated', 1),
+    ('idle_beside_backlog', 'libraries_failing', 1),
+    ('idle_beside_backlog', 'redispatch_loop', 2),
+    ('idle_beside_backlog', 'resource_exhaustion', 2),
+    ('whole_worker_tasks', 'over_allocated', 1),
+    ('idle_workers', 'forgotten', 2),
+    ('idle_workers', 'application_bound', 1),
+    ('room_to_scale', 'manager_saturated', 1),
+    ('room_to_scale', 'application_bound', 1),
+    ('room_to_scale', 'forgotten', 1)
 ),
 
 silenced as (
     select fired.run_id, precedence.silenced as rule
     from fired
     inner join precedence on fired.rule = precedence.silencer and fired.severity_rank >= precedence.from_rank
+    union all
+    -- A larger pool is no advice for a run that has something to mend first.
+    select run_id, unnest(['room_to_scale', 'whole_worker_tasks']) as rule
+    from fired
+    where severity_rank >= 2 and concern in ('work', 'time')
+),
+
+kept as (
+    select
+        * replace (
+            -- Users' rules need not say what they concern.
+            coalesce(concern, ['advice', 'time', 'work'][severity_rank]) as concern,
+            at_most(case when saving_s > 0 then saving_s::double end, wall_s) as saving_s,
+            at_most(nullif(hours_lost::double, 0), pool_hours) as hours_lost
+        )
+    from fired
+    anti join silenced using (run_id, rule)
+    left join (select run_id, wall_s, coalesce(tasks_unfinished, 0) = 0 as is_complete from run_totals) using (run_id)
+    left join (select run_id, pool_hours from run_activity) using (run_id)
 )
 
 select
     run_id,
     rule,  -- Name of the rule's file.
     severity,  -- note, warning or critical.
+    concern,  -- work if tasks failed or cannot go on, time for a cause of delay, advice for how the run might be sized.
     coalesce(title, replace(rule, '_', ' ')) as title,  -- The finding in a few words.
-    evidence,  -- The run's own numbers.
+    evidence,  -- The run's own numbers. Names are marked: “category”, «file», ‹host›.
     advice,  -- What to try, with options in backticks as the run's system spells them.
-    nullif(hours_lost::double, 0) as hours_lost,  -- Worker task-hours that were held and lost; NULL if none were.
-    coalesce(lost_to, rule) as lost_to,  -- failure, eviction or idleness. Findings that share one count the same hours.
+    hours_lost,  -- Worker task-hours that were held and lost, at most what the pool offered; NULL if none were.
+    coalesce(lost_to, rule) as lost_to,  -- failure, eviction, idleness, or the rule. Findings that share one count the same hours.
     saving_s,  -- How much sooner the run would have ended without this cause; NULL where that cannot be told.
-    case when saving_s is not null then true end as saving_is_rough,  -- Whether saving_s is an estimate from totals, and not from a replay of the run's tasks.
-    format('This cost the run roughly {}.', readable_duration(saving_s)) as saving,  -- saving_s in a sentence.
+    case when saving_s is not null then coalesce(saving_is_rough, true) end
+        as saving_is_rough,  -- Whether saving_s is an estimate from totals, and not measured or replayed.
+    coalesce(supposing, 'Without this') || case
+        when not is_complete then format(', the run would have got as far roughly {} sooner.', readable_duration(saving_s))
+        when saving_is_rough is not false then format(', the run would have ended roughly {} sooner.', readable_duration(saving_s))
+        when saving_s < wall_s / 10 then format(', the run would have ended {} sooner.', readable_duration(saving_s))
+        else format(', the run would have taken {}, not {}.', readable_duration(wall_s - saving_s), readable_duration(wall_s))
+    end as saving,  -- saving_s in a sentence, with what it supposes.
     episode_start_at,  -- Start of the stretch of time that shows the finding best; NULL for the whole run.
     episode_end_at,  -- End of the stretch of time that shows the finding best; NULL for the whole run.
     chart,  -- Name of the run's chart that shows the finding.
     category,  -- The category that the evidence names, if any.
-    hosts,  -- Labels of the hosts that the evidence names.
-    task_ids,  -- The tasks that the evidence names.
+    hosts,  -- Labels of the hosts that the finding blames; `hosts` has their addresses.
+    task_ids,  -- The tasks that the finding names.
     severity_rank,
     row_number() over (
         partition by run_id
         order by
-            severity_rank desc,
-            hours_lost desc nulls last,
+            concern != 'work',
+            if(concern = 'work', severity_rank, least(severity_rank, 2)) desc,
+            concern = 'advice',
+            case when concern = 'time' then coalesce(saving_s, cost_s) end desc nulls last,
             -- Among equals, a particular fault goes before general advice, and before the waste that it causes.
             list_position(['room_to_scale', 'whole_worker_tasks', 'compute_wasted'], rule) nulls first,
+            hours_lost desc nulls last,
             rule
-    ) as rank  -- 1 for the run's first finding: by severity, then hours_lost.
-from fired
-anti join silenced using (run_id, rule)
+    ) as rank  -- 1 for the headline. Failed work comes first, then warnings before notes, each by the time that they cost.
+from kept

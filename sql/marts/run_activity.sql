@@ -1,118 +1,107 @@
 -- What a run did while it was observed, from the increases between its snapshots. A run with too few of those is
 -- described by its totals. One row per run.
-with spans as not materialized (
+-- incremental: run_id
+with totals as (
+    select * from run_totals semi join changed_runs using (run_id)
+),
+
+spans as not materialized (
     select
         int_spans.*,
         coalesce(int_spans.tasks_on_workers, int_spans.tasks_running) as placed,
-        int_spans.time_send::double + int_spans.time_receive + int_spans.time_status_msgs
-        + coalesce(int_spans.time_internal, 0) as busy_us,
-        int_spans.time_polling + busy_us as awake_us,
-        -- Start-up is credited to the application when it first waits, which may be long after a log opened.
-        if(
-            done_so_far = 0 and int_spans.time_application / 1e6 > span_s + 1, 0, int_spans.time_application
-        ) as application_us,
-        case when backlog_workers_connected > 0 then backlog_s / span_s end as backlog_part,
-        seconds_between(ends_at, last_seen_at)
-        < greatest(threshold('stalled.min_s'), threshold('stalled.task_times') * mean_task_s) as is_recent,
-        log_snapshots > 0 as has_log
+        kind in ('seen', 'gap') as is_observed,
+        begins_at < phases.first_dispatch_at or (kind = 'before' and phases.first_dispatch_at is not null) as is_startup,
+        ends_at > tail_started_at and begins_at < wrapup_started_at as is_tail,
+        is_observed and seconds_between(ends_at, last_seen_at)
+        < greatest(threshold('time_left.window_s'), threshold('stalled.task_times') * mean_task_s) as is_recent
     from int_spans
-    inner join run_totals using (run_id)
-    semi join changed_runs using (run_id)
-    where kind in ('seen', 'gap')
+    inner join totals using (run_id)
+    inner join int_run_phases as phases using (run_id)
 ),
 
 increases as (
     select
         run_id,
-        sum(time_polling) / 1e6 as polled_s,
-        sum(busy_us) / 1e6 as busy_s,
-        sum(awake_us + application_us) / 1e6 as timed_s,
-        sum(round(backlog_part * application_us)) / 1e6 as holdup_s,
-        sum(round(backlog_part * (awake_us + application_us))) / 1e6 as backlog_timed_s,
-        sum(tasks_done) filter (workers_connected > 0) as timed_tasks,
-        sum(round(1000 * span_s)) filter (is_recent) / 1000 as recent_s,
-        sum(tasks_done) filter (is_recent) as recent_tasks,
-        min(if(has_log and placed = 0, ends_at, begins_at)) filter (tasks_dispatched > 0) as dispatching_at,
-        max(ends_at) filter (tasks_done > 0) as last_result_at,  -- When tasks_done was last seen to rise.
+        sum(time_application) filter (is_startup) / 1e6 as startup_application_s,
+        sum(tasks_done) filter (is_tail)::bigint as tail_results,
+        sum(execute_us) filter (is_tail) / 1e6 as tail_execute_s,
+        3600e6 * quotient(sum(tasks_done) filter (is_recent), sum(millionths(span_s)) filter (is_recent))
+            as recent_tasks_per_hour,
         seconds_between(
-            max(ends_at) filter (tasks_dispatched > 0), max(begins_at) filter (tasks_done > 0)
-        ) as tail_s,  -- Time from the last dispatch to the last result: some task ran at least this long.
-        max(ends_at) filter (tasks_waiting > 0 or placed > 0 or tasks_done > 0) as last_active_at  -- When a task last waited, ran or finished.
+            max(ends_at) filter (is_observed and tasks_dispatched > 0),
+            max(begins_at) filter (is_observed and tasks_done > 0)
+        ) as after_dispatch_s,
+        max(ends_at) filter (is_observed and (tasks_waiting > 0 or placed > 0 or tasks_done > 0)) as last_active_at,
+        case when not bool_or(kind = 'gap' or (kind = 'before' and coalesce(workers_joined, 1) > 0)) then
+            sum(millionths(coalesce(cores_total, workers_connected))) / 3600e6
+        end as connected_hours
     from spans
     group by run_id
 ),
 
--- Spans in which no task finishes share a value of done_so_far, which tells one quiet stretch from the next.
--- A log gets a row when a task ends, so none ended between two of its rows.
-quiet_stretches as (
+manager as (
     select
         run_id,
-        sum(round(1000 * span_s)) / 1000 as quiet_s,  -- Longest stretch with tasks on workers and no result; NULL under the threshold stalled.min_s.
-        sum(round(1000 * placed)) / 1000 / quiet_s as quiet_tasks,  -- Mean tasks on workers in that stretch.
-        bool_or(backlog_s > 0) as quiet_had_backlog  -- Whether other tasks waited in it.
-    from spans
-    where placed > 0 and (tasks_done = 0 or (has_log and snapshots = 1))
-    group by run_id, done_so_far
-    having quiet_s >= threshold('stalled.min_s')
-    qualify row_number() over (partition by run_id order by quiet_s desc, done_so_far) = 1
+        sum(timed_us) / 1e6 as timed_s,
+        sum(polling_us) / 1e6 as polled_s,
+        sum(application_us) filter (has_backlog) / 1e6 as holdup_s,
+        sum(timed_us) filter (has_backlog) / 1e6 as backlog_timed_s,
+        sum(results) as timed_results
+    from int_manager_time
+    semi join changed_runs using (run_id)
+    group by run_id
+    having timed_s >= threshold('held.min_s')
 ),
 
 situations as (
     select
         run_id,
-        sum(weight_ms) / 1000 as observed_s,  -- Time between snapshots, without gaps and start-up.
-        sum(if(situation = 'nothing_placed' or situation like 'backlog%', weight_ms, 0))
-        / sum(weight_ms) as backlog_share,  -- Share of observed_s in which tasks waited beside connected workers.
-        quotient(sum(placed_squared_ms), sum(placed_ms)) as working_concurrency  -- Tasks on workers at once, as the average running task saw it.
-    from int_situations
+        sum(weight_ms) / 1000 as observed_s,
+        sum(if(situation = 'nothing_placed' or situation like 'backlog%', weight_ms, 0)) / sum(weight_ms) as backlog_share
+    from int_episodes
     semi join changed_runs using (run_id)
     group by run_id
-),
-
-paced as (
-    select
-        *,
-        coalesce(timed_s >= threshold('held.min_s'), false) as has_steps,
-        -- Too few results for a rate: the tasks on workers will each take the mean time.
-        if(
-            recent_tasks >= threshold('stalled.task_times')
-            or recent_s >= threshold('stalled.task_times') * mean_task_s,
-            quotient(recent_tasks, recent_s),
-            coalesce(quotient(coalesce(tasks_on_workers, tasks_running), mean_task_s), quotient(recent_tasks, recent_s))
-        ) as tasks_per_s
-    from run_totals
-    semi join changed_runs using (run_id)
-    left join increases using (run_id)
-    left join quiet_stretches using (run_id)
-    left join situations using (run_id)
-    left join (select run_id, tasks_dispatched as dispatched_unseen from int_spans where kind = 'before') using (run_id)
 )
 
 select
     run_id,
-    observed_s,
-    if(has_steps, timed_s, accounted_s) as manager_time_s,  -- Manager time that the two shares below divide.
-    if(has_steps, busy_s / timed_s, busy_share) as observed_busy_share,  -- Share in send, receive, status and internal.
-    if(has_steps, polled_s / timed_s, polling_share) as observed_polling_share,  -- Share in polling.
-    backlog_share,
-    working_concurrency,
+    observed_s,  -- Time between snapshots, without gaps and start-up.
+    coalesce(timed_s, least(accounted_s, wall_s - startup_s)) as manager_time_s,  -- The manager's time after start-up, of which the observed shares are taken.
+    manager_busy_share as observed_busy_share,  -- The same as `runs.manager_busy_share`.
+    coalesce(polled_s / timed_s, polling_share) as observed_polling_share,  -- Share of manager_time_s spent polling.
+    backlog_share,  -- Share of observed_s in which tasks waited beside connected workers.
+    concurrency::double as working_concurrency,  -- The same as `runs.concurrency`.
     case
-        when has_steps then quotient(holdup_s, backlog_timed_s)
+        when timed_s is not null then quotient(holdup_s, backlog_timed_s)
         -- The totals of a log include the start-up before it opened.
         when backlog_share > 0 and log_snapshots = 0 then application_share
     end as backlog_application_share,  -- The application's share of the manager's time while tasks waited.
     if(
-        has_steps, quotient(holdup_s, timed_tasks), quotient(backlog_application_share * accounted_s, tasks_done)
-    ) as application_s_per_task,  -- That application time / tasks finished.
-    3600 * tasks_per_s as recent_tasks_per_hour,  -- Results in the last hour or five task times; failing that, tasks on workers / mean_task_s.
-    if(
-        has_shutdown_record, null, quotient(nullif(tasks_unfinished::double + coalesce(tasks_left, 0), 0), tasks_per_s)
-    ) as time_left_s,  -- Unfinished tasks / that pace, counted from last_seen_at. NULL after a shutdown, with nothing left, or with no pace.
-    case when dispatched_unseen = 0 then dispatching_at end as first_dispatch_at,  -- When the first task was dispatched, if that was observed.
-    last_result_at,
-    tail_s,
-    last_active_at,
-    quiet_s,
-    quiet_tasks,
-    quiet_had_backlog
-from paced
+        timed_s is not null, quotient(holdup_s, timed_results), quotient(backlog_application_share * accounted_s, tasks_done)
+    ) as application_s_per_task,  -- The application's time while tasks waited / tasks finished.
+    at_most(startup_application_s, startup_s) as startup_application_s,  -- The part of startup_s that was spent in the application.
+    recent_tasks_per_hour,  -- Results per hour in the last hour or five task times, whichever is longer.
+    time_left_low_s,  -- Low end of the range of time_left_s.
+    time_left_s,  -- Unfinished tasks / their recent pace, counted from last_seen_at. NULL unless the queue was draining steadily.
+    time_left_high_s,  -- High end of the range of time_left_s.
+    case when not has_shutdown_record then
+        tasks_unfinished * quotient(mean_task_s, coalesce(tasks_on_workers, tasks_running))
+    end as queued_work_s,  -- Time that the unfinished tasks would take at the mean task time, on the slots last seen in use. It is no forecast.
+    phases.first_dispatch_at,  -- When the first task was dispatched, if that was observed.
+    phases.last_result_at,  -- When a result was last seen to come.
+    after_dispatch_s as tail_s,  -- Time from the last dispatch to the last result: some task ran at least this long.
+    tail_results,  -- Results that came in the tail of `run_wall_time`.
+    tail_execute_s,  -- Run time of the results that came in the tail of `run_wall_time`.
+    last_active_at,  -- When a task last waited, ran or finished.
+    quiet_s,  -- Longest stretch after the first result with tasks on workers and no result; NULL if none was long for this run.
+    quiet_tasks,  -- Mean tasks on workers during quiet_s.
+    had_backlog as quiet_had_backlog,  -- Whether other tasks waited during quiet_s.
+    case when connected_hours is not null then greatest(connected_hours, task_hours) end
+        as pool_hours  -- The most task-hours that the pool offered, at one task to a core; NULL unless its whole life was observed.
+from totals
+left join int_run_phases as phases using (run_id)
+left join increases using (run_id)
+left join manager using (run_id)
+left join situations using (run_id)
+left join int_time_left using (run_id)
+left join (select * from int_stalls where not is_first) using (run_id)

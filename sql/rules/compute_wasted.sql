@@ -1,22 +1,27 @@
 -- Much of the execute time went to attempts that did not succeed.
+-- incremental: run_id
 select
     run_id,
     grade(
-        (execute_s - execute_good_s) / execute_s,
+        1 - goodput,
         threshold('compute_wasted.note'), threshold('compute_wasted.warning'), threshold('compute_wasted.critical')
     ) as severity,
+    'work' as concern,
     'Compute time is wasted' as title,
     (execute_s - execute_good_s) / 3600 as hours_lost,
     format(
-        '{} of {} task-hours ({}) went to attempts that failed.',
-        readable_number(hours_lost), readable_number(task_hours), readable_share(1 - goodput)
+        '{} of {} of run time ({}) went to attempts that failed.',
+        readable_duration(execute_s - execute_good_s), readable_duration(execute_s), readable_share(1 - goodput)
     ) as evidence,
-    format(
-        'Try a few tasks before submitting them all, and stop runaways early with {}.',
-        option_for(system, 'specify_running_time_max', 'set_time_max')
+    'Try a few tasks before submitting them all' || if(
+        mean_failure_s > 2 * mean_success_s,
+        format(', and stop runaways early with {}.', option_for(system, 'specify_running_time_max', 'set_time_max')),
+        '.'
     ) as advice,
-    'failure' as lost_to
+    'failure' as lost_to,
+    'worker_time' as chart
 from run_totals
+semi join changed_runs using (run_id)
 where
     execute_s > execute_good_s
     -- Good time is credited later than execute time, so a shortfall alone proves nothing.

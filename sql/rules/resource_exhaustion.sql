@@ -1,20 +1,82 @@
 -- Many attempts are stopped for exceeding their cores, memory or disk.
+-- incremental: run_id
+with overruns as (
+    select
+        run_id, task_id, category, outcome, run_s, dispatched_at, ended_at, memory_allocated_mb, disk_allocated_mb,
+        -- TaskVine logs no result for an attempt that it retries, so the task's last attempt tells of the others.
+        max(exhausted) over (partition by run_id, task_id) as resource,
+        bool_or(outcome = 'succeeded') over (partition by run_id, task_id) as ended_well
+    from attempts
+    semi join (from attempts semi join changed_runs using (run_id) where exhausted is not null) using (run_id, task_id)
+    where not is_library
+    qualify exhausted is not null or (outcome = 'retried' and counted_as = 'failed')
+),
+
+detail as (
+    select
+        run_id,
+        count(*) as stopped,
+        count(distinct task_id) filter (not ended_well and outcome = 'failed') as given_up,
+        commonest(resource) as resource,
+        commonest(category) as category,
+        median(memory_allocated_mb) as memory_mb,
+        median(disk_allocated_mb) as disk_mb,
+        sum(millionths(run_s)) / 3600e6 as hours,
+        min(dispatched_at) as episode_start_at,
+        max(ended_at) as episode_end_at
+    from overruns
+    group by run_id
+),
+
+judged as (
+    select *, coalesce(stopped, tasks_exhausted_attempts) as overran, share_of(overran, tasks_dispatched) as share
+    from run_totals
+    semi join changed_runs using (run_id)
+    left join detail using (run_id)
+    where overran > 0 and (tasks_dispatched >= threshold('resource_exhaustion.min_attempts') or given_up > 0)
+)
+
 select
     run_id,
-    grade(
-        quotient(tasks_exhausted_attempts, tasks_dispatched),
-        threshold('resource_exhaustion.note'), threshold('resource_exhaustion.warning'), null
+    if(
+        given_up >= threshold('tasks_failing.critical') * (tasks_succeeded::double + tasks_unsuccessful) and given_up > 0,
+        'critical',
+        grade(share, threshold('resource_exhaustion.note'), threshold('resource_exhaustion.warning'), null)
     ) as severity,
+    -- A manager that sizes tasks by itself lets a few run over on purpose, and tries them again with more.
+    if(severity = 'note' and coalesce(given_up, 0) = 0, 'time', 'work') as concern,
     'Tasks exceed their resources' as title,
-    format(
-        '{:,} of {:,} attempts ({}) ran over a resource limit.',
-        tasks_exhausted_attempts, tasks_dispatched, readable_share(tasks_exhausted_attempts / tasks_dispatched)
+    concat_ws(
+        ' ',
+        format(
+            '{:,} of {:,} attempts ({}) ran over {}{}.',
+            overran, greatest(overran, tasks_dispatched), readable_share(share),
+            coalesce('their limit of ' || nullif(regexp_extract(resource, 'cores|memory|disk|gpus|time'), ''), 'a resource limit'),
+            in_category(category)
+        ),
+        format('They were given {} MB.', readable_number(case resource when 'memory' then memory_mb when 'disk' then disk_mb end)),
+        format(
+            '{} failed for good{}.', readable_count(nullif(given_up, 0), 'task'),
+            if(tasks_succeeded = 0, ', and none succeeded', '')
+        )
     ) as evidence,
-    format(
-        'Measure what tasks use with `enable_monitoring`, then raise their limits with {}.',
-        option_for(system, 'specify_category_max_resources', 'set_category_resources_max')
-    ) as advice,
-    time_workers_execute_exhaustion / 3.6e9 as hours_lost,
-    'failure' as lost_to
-from run_totals
-where tasks_exhausted_attempts > 0 and tasks_dispatched >= threshold('resource_exhaustion.min_attempts')
+    case
+        when resource in ('memory', 'disk') then format(
+            'Ask for more with {}. A task that asks for none gets its share of the worker''s `--{}`.',
+            option_for(system, 'specify_' || resource, 'set_' || resource), resource
+        )
+        else format(
+            'Raise the tasks'' limits with {}.',
+            option_for(system, 'specify_category_max_resources', 'set_category_resources_max')
+        )
+    end as advice,
+    coalesce(hours, time_workers_execute_exhaustion / 3.6e9) as hours_lost,
+    'failure' as lost_to,
+    -- Work that never succeeded has no time in which it would have.
+    case when given_up = 0 then saving_s end as saving_s,
+    false as saving_is_rough,
+    'With enough from the first attempt' as supposing,
+    if(has_task_detail, 'failures_by_cause', 'worker_time') as chart,
+    category, episode_start_at, episode_end_at
+from judged
+left join (select run_id, saving_s from run_savings where cause = 'resource_exhaustion') using (run_id)

@@ -1,36 +1,40 @@
 -- Tasks wait, the workers are full, and the manager has time to spare.
-with judged as (
-    select *, greatest(1, round(mean_on_workers)) as slots
-    from run_situations
-    inner join run_activity using (run_id)
-    inner join (select run_id, system from run_totals) using (run_id)
-    left join (select run_id, tasks, task_s, manager_s_per_task from run_scaling) using (run_id)
-    where situation = 'backlog_full' and is_held and observed_polling_share >= threshold('room_to_scale.polling_share')
-)
-
+-- incremental: run_id
 select
     run_id,
-    if(time_left_s > threshold('room_to_scale.warning_s'), 'warning', 'note') as severity,
+    if(queued_work_s > threshold('room_to_scale.warning_s'), 'warning', 'note') as severity,
+    'advice' as concern,
     'More workers would help' as title,
     concat_ws(
         ' ',
         format(
-            '{}, {} waited with {} of {} allocated.',
+            '{}, {} waited with {}.',
             extent, readable_count(mean_waiting, 'task'),
-            readable_share(cores_allocated), readable_count(mean_cores, 'core')
+            coalesce(
+                format('{} of {} allocated', readable_share(cores_allocated), readable_count(mean_cores, 'core')),
+                'every worker busy'
+            )
         ),
-        format('The manager was free for {} of its time.', readable_share(observed_polling_share)),
-        format('At this pace {} of work is left.', readable_duration(time_left_s))
+        format('The manager was busy for {} of its time at work.', readable_share(manager_busy_share)),
+        case when severity = 'warning' then
+            format('The queue holds about {} of work for a pool of this size.', readable_duration(queued_work_s))
+        end
     ) as evidence,
-    concat_ws(
-        ' ',
-        format(
-            'Start more workers, or raise `--max-workers` of {}.', option_for(system, 'work_queue_factory', 'vine_factory')
-        ),
-        case when tasks > 2 * slots then format(
-            'The finished tasks would take {} with {:,.0f} at once, against {} with {:,.0f}.',
-            readable_duration(predicted_duration(tasks, task_s, manager_s_per_task, null, 2 * slots)), 2 * slots,
-            readable_duration(predicted_duration(tasks, task_s, manager_s_per_task, null, slots)), slots
-        ) end
-    ) as advice
-from judged
+    format('Start more workers, or raise `--max-workers` of {}.', option_for(system, 'work_queue_factory', 'vine_factory'))
+    || if(has_task_detail, '', ' First make sure that the tasks succeed: these records do not show exit codes.') as advice,
+    case when tasks_unfinished = 0 then saving_s end as saving_s,
+    basis != 'replay' as saving_is_rough,
+    'With twice the workers' as supposing,
+    'what_if' as chart
+from run_situations
+semi join changed_runs using (run_id)
+inner join (select run_id, observed_polling_share, queued_work_s from run_activity) using (run_id)
+inner join (select run_id, system, has_task_detail, tasks_unfinished, manager_busy_share from run_totals) using (run_id)
+left join (select run_id, basis, would_help from run_scaling) using (run_id)
+left join (select run_id, saving_s from run_savings where cause = 'room_to_scale') using (run_id)
+where
+    situation = 'backlog_full' and is_held
+    and (share >= 0.5 or tasks_unfinished > 0 or would_help)
+    and coalesce(observed_polling_share >= threshold('room_to_scale.polling_share'), has_task_detail and would_help)
+    -- The what-if knows only the tasks that have finished.
+    and (would_help is not false or tasks_unfinished > 0)

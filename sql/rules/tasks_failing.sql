@@ -1,50 +1,84 @@
 -- A large share of the results are failures.
-with worst_categories as (
+-- incremental: run_id
+with endings as (
     select
-        run_id,
-        first(category order by tasks_failed desc, category) as category,
-        max(tasks_failed) as category_failures
-    from categories
-    group by run_id
-    having count(*) > 1 and category_failures > 0
+        run_id, ending, meaning, category,
+        sum(failures)::bigint as ending_failures,
+        list_sort(flatten(list(task_ids)))[:3] as task_ids,
+        min(first_at) as episode_start_at,
+        max(last_at) as episode_end_at
+    from int_failures
+    semi join changed_runs using (run_id)
+    group by run_id, ending, meaning, category
+    qualify row_number() over (partition by run_id order by ending_failures desc, ending, category) = 1
 ),
 
-judged as (
-    -- Tasks that fail in the queue are never done, so failure_rate itself can pass 1.
-    select *, tasks_succeeded::hugeint + tasks_unsuccessful as results, tasks_unsuccessful / results as share
-    from run_totals
-    where tasks_unsuccessful > 0 and results >= threshold('tasks_failing.min_tasks')
+worst_categories as (
+    select
+        run_id,
+        first(category order by tasks_failed desc, category) as worst_category,
+        max(tasks_failed) as category_failures
+    from categories
+    semi join changed_runs using (run_id)
+    anti join endings using (run_id)
+    group by run_id
+    having count(*) > 1 and category_failures > 0
 )
 
 select
     run_id,
     grade(
-        share, threshold('tasks_failing.note'), threshold('tasks_failing.warning'), threshold('tasks_failing.critical')
+        failure_rate,
+        threshold('tasks_failing.note'), threshold('tasks_failing.warning'), threshold('tasks_failing.critical')
     ) as severity,
+    'work' as concern,
     'Tasks are failing' as title,
     concat_ws(
         ' ',
-        format('{:,} of {:,} results ({}) are failures.', tasks_unsuccessful, results, readable_share(share)),
+        concat(
+            format(
+                '{:,} of {} ({}) failed',
+                tasks_unsuccessful, readable_count(tasks_succeeded::double + tasks_unsuccessful, 'task'),
+                readable_share(failure_rate)
+            ),
+            format(
+                ', {} with {}{}',
+                if(ending_failures >= tasks_unsuccessful, 'all', format('{:,}', ending_failures)), ending,
+                in_category(category)
+            ),
+            '.'
+        ),
+        meaning,
+        format('The category {} has the most, {:,}.', named_category(worst_category), category_failures),
         format(
             'A failure ends after {}, a success after {}.',
             readable_duration(not_below_zero(mean_failure_s)), readable_duration(mean_success_s)
-        ),
-        format('The category {} has the most, {:,}.', named_category(category), category_failures)
+        )
     ) as evidence,
-    concat_ws(
-        ' ',
-        case when mean_failure_s < mean_success_s / 2 then
-            'Failures end early, so look for a crash or a missing input.'
-        end,
-        format(
-            'Read the result codes in the transactions log ({}), and cap retries with {}.',
-            option_for(system, 'specify_transactions_log', 'vine-logs/transactions'),
-            option_for(system, 'specify_max_retries', 'set_retries')
+    coalesce(
+        format('Read the output of {}, and run one by hand on a worker''s host.', named_tasks(task_ids, len(task_ids))),
+        concat_ws(
+            ' ',
+            case when mean_failure_s < mean_success_s / 2 then
+                'Failures end early, so look for a crash or a missing input.'
+            end,
+            format(
+                'The transactions log ({}) has each task''s result and host: give it to queuescope too.',
+                option_for(system, 'specify_transactions_log', 'vine-logs/transactions')
+            )
         )
     ) as advice,
     not_below_zero(execute_s - execute_good_s) / 3600 as hours_lost,
     'failure' as lost_to,
-    'failures' as chart,
-    category
-from judged
+    if(ending is null, 'failures', 'failures_by_cause') as chart,
+    coalesce(category, worst_category) as category,
+    task_ids, episode_start_at, episode_end_at
+from run_totals
+semi join changed_runs using (run_id)
+left join endings using (run_id)
 left join worst_categories using (run_id)
+where
+    tasks_succeeded::double + tasks_unsuccessful >= threshold('tasks_failing.min_tasks')
+    and (tasks_unsuccessful >= threshold('tasks_failing.min_failures') or failure_rate >= 0.5)
+    -- Tasks that fail for their limits have a rule of their own.
+    and not coalesce(ending like '%EXHAUSTION%' and ending_failures >= 0.8 * tasks_unsuccessful, false)

@@ -1,20 +1,37 @@
 -- Tasks are so short that the cost of dispatching each one matters.
+-- incremental: run_id
+with judged as (
+    select *, busy_share * accounted_s / tasks_done as manager_s
+    from run_totals
+    semi join changed_runs using (run_id)
+    where
+        -- Tasks that crash at once are a different problem.
+        greatest(mean_task_s, mean_success_s) < threshold('tasks_too_short.task_s') and tasks_succeeded > 0
+        and tasks_done >= greatest(threshold('tasks_too_short.min_tasks'), 1)
+)
+
 select
     run_id,
-    if(observed_busy_share >= threshold('manager_saturated.note'), 'warning', 'note') as severity,
+    if(manager_busy_share >= threshold('manager_saturated.note') and wall_s >= threshold('held.min_s'), 'warning', 'note')
+        as severity,
+    'advice' as concern,
     'Tasks are very short' as title,
     concat_ws(
         ' ',
-        format('{} ran for {} on average.', readable_count(tasks_done, 'task'), readable_duration(mean_task_s)),
-        format('The manager spent {} on each.', readable_duration(busy_share * accounted_s / tasks_done))
+        format(
+            '{} ran for {} on average.',
+            readable_count(tasks_succeeded::double + coalesce(tasks_unsuccessful, 0), 'task'), readable_duration(mean_task_s)
+        ),
+        format(
+            'The manager spent {} on each, so it can keep at most about {} running.',
+            readable_duration(manager_s), readable_number(ceil(quotient(mean_task_s, manager_s)))
+        )
     ) as evidence,
-    format(
-        'Put several pieces of work in each task, or call functions in a resident process with {}.',
-        option_for(system, 'RemoteTask', 'FunctionCall')
-    ) as advice
-from run_totals
-inner join run_activity using (run_id)
-where
-    -- Tasks that crash at once are a different problem.
-    greatest(mean_task_s, mean_success_s) < threshold('tasks_too_short.task_s') and tasks_succeeded > 0
-    and tasks_done >= threshold('tasks_too_short.min_tasks')
+    'Put several pieces of work in each task' || if(
+        run_id in (select run_id from int_task_totals where libraries > 0),
+        '.',
+        format(', or call functions in a resident process with {}.', option_for(system, 'RemoteTask', 'FunctionCall'))
+    ) as advice,
+    'manager_shares' as chart
+from judged
+where manager_s >= mean_task_s / 100 or manager_busy_share >= threshold('manager_saturated.note')

@@ -6,7 +6,7 @@ with archive as (
 ),
 
 losses as (
-    select run_id, list_sum(list_sort(list(hours))) as hours_lost  -- Worker task-hours lost, each counted once however many findings name it.
+    select run_id, list_sum(list_sort(list(hours))) as hours
     from (select run_id, lost_to, max(hours_lost) as hours from findings group by all)
     group by run_id
 ),
@@ -38,7 +38,7 @@ select
     coalesce(worst_rank, 0) as severity_rank,  -- 0 with no finding, else the highest among them: 1 for a note, 2 for a warning, 3 for critical.
     top_rule,
     coalesce(finding_count, 0) as findings,  -- Number of findings.
-    losses.hours_lost,
+    at_most(losses.hours, pool_hours) as hours_lost,  -- Worker task-hours lost, each counted once however many findings name it.
     coalesce(
         title || ': ' || lower(sentence[1]) || sentence[2:] || '.',
         title || '.',
@@ -46,13 +46,17 @@ select
             when coalesce(tasks_done, 0) = 0 then 'Too little to judge: no task had finished.'
             when is_lean
                 then format('Nothing found, but its records hold little: {} done.', readable_count(tasks_done, 'task'))
-            else format('Nothing found: {} done in {}.', readable_count(tasks_done, 'task'), readable_duration(wall_s))
+            else format(
+                'Nothing found: {} done in {}{}.',
+                readable_count(coalesce(tasks_succeeded::double + tasks_unsuccessful, tasks_done), 'task'),
+                readable_duration(wall_s), coalesce(format(', of which {:,} failed', nullif(tasks_unsuccessful, 0)), '')
+            )
         end,
         'Nothing found.'
     ) as verdict,  -- The run's first finding in one line.
-    time_left_s / 2 as time_left_low_s,  -- Low end of the range of time_left_s.
+    time_left_low_s,
     time_left_s,
-    time_left_s * 2 as time_left_high_s,  -- High end of the range of time_left_s.
+    time_left_high_s,
     archive_end_at,
     last_seen_at,
     last_seen_at + to_microseconds((1e6 * least(threshold('running.silence_s'), 1e10))::bigint) as silent_from_at,

@@ -1,0 +1,69 @@
+-- A few long tasks keep the run open after the others are done.
+-- incremental: run_id
+with totals as (
+    select * from run_totals semi join changed_runs using (run_id)
+),
+
+named as (
+    select
+        run_id,
+        count(*) as stragglers,
+        arg_max(task_id, (run_s, -task_id), 3) as task_ids,
+        max(run_s) as longest_s,
+        arg_max(columns(['category', 'usual_s']), (run_s, -task_id))
+    from int_stragglers
+    semi join changed_runs using (run_id)
+    group by run_id
+),
+
+from_tasks as (
+    select
+        run_id,
+        format(
+            '{} ({}) ran {} {}, where three in four{} take at most {}.',
+            readable_count(stragglers, 'task'), some_of(task_ids, stragglers), if(stragglers = 1, 'for', 'up to'),
+            readable_duration(longest_s), in_category(category), readable_duration(usual_s)
+        ) as evidence,
+        'workers_over_time' as chart,
+        task_ids, category, saving_s, saving_is_rough, episode_start_at, episode_end_at
+    from named
+    inner join (from int_delay_costs where cause = 'stragglers') using (run_id)
+),
+
+from_counters as (
+    select
+        run_id,
+        format(
+            '{} of the tasks were done {} after the first dispatch; the last {} took {} more.',
+            readable_share(1 - tail_results / tasks_done), readable_duration(work_s), readable_count(tail_results, 'task'),
+            readable_duration(totals.tail_s)
+        ) || format(' The average task takes {}.', readable_duration(mean_task_s)) as evidence,
+        'tasks' as chart,
+        totals.tail_s - mean_task_s as saving_s,
+        last_result_at - to_seconds(totals.tail_s) as episode_start_at,
+        last_result_at as episode_end_at
+    from totals
+    inner join run_activity using (run_id)
+    where
+        not has_task_detail
+        and tail_results > 0 and tail_results < tasks_done
+        and tail_results::double + tasks_unfinished <= greatest(3, threshold('stragglers.max_share') * tasks_done)
+        and totals.tail_s >= greatest(threshold('stragglers.times') * mean_task_s, threshold('cost.warning') * makespan_s)
+        -- Tasks that hang bring no run time back.
+        and tail_execute_s >= totals.tail_s / 2
+)
+
+select
+    found.*,
+    grade_cost(saving_s, wall_s) as severity,
+    'time' as concern,
+    'A few tasks keep the run open' as title,
+    format(
+        'More workers will not shorten this. Start the long tasks first ({}), or split them. '
+        || 'If they should not be long, limit them with {}.',
+        option_for(system, 'specify_priority', 'set_priority'),
+        option_for(system, 'specify_running_time_max', 'set_time_max')
+    ) as advice,
+    'Had they taken the usual time' as supposing
+from (from from_tasks union all by name from from_counters) as found
+inner join totals using (run_id)
