@@ -40,3 +40,7 @@ some_of(list_transform(host_labels[:3], lambda host_label: named_host(host_label
 
 -- " in the category “x”", or nothing for tasks that were given none.
 create macro in_category(category) as coalesce(' in the category ' || named_category(nullif(category, 'default')), '');
+
+-- Whether most of a span lies after a moment. It does if the moment was never seen.
+create macro is_mostly_after(begins_at, ends_at, moment) as
+coalesce(moment <= begins_at + (ends_at - begins_at) / 2, true);

@@ -49,6 +49,12 @@ silenced as (
     select run_id, unnest(['room_to_scale', 'whole_worker_tasks']) as rule
     from fired
     where severity_rank >= 2 and concern in ('work', 'time')
+    union all
+    -- A few idle cores are what these findings are about already.
+    select run_id, rule
+    from fired
+    semi join (from fired where rule in ('stragglers', 'serial_work', 'slow_staging', 'stalled')) using (run_id)
+    where rule = 'idle_workers' and severity = 'note'
 ),
 
 kept as (

@@ -15,14 +15,13 @@ marked as (
     semi join failures using (run_id)
     left join (select run_id, host_label, sum(failures)::bigint as failed from failures group by all)
         using (run_id, host_label)
-    where attempts > 0
 ),
 
 tallies as (
     select
         run_id,
         list(host_label order by failed desc, host_label) filter (is_bad) as hosts,
-        count(*) as working_hosts,
+        count(*) as all_hosts,
         sum(failed)::bigint as all_failed,
         sum(failed) filter (is_bad)::bigint as bad_failed,
         sum(failed + attempts_succeeded) filter (is_bad)::bigint as bad_results,
@@ -30,7 +29,7 @@ tallies as (
     from marked
     group by run_id
     having
-        len(hosts) <= working_hosts / 2
+        len(hosts) <= count(*) filter (failed + attempts_succeeded > 0) / 2
         and bad_failed >= greatest(5, threshold('bad_host.share') * all_failed)
         and bad_failed / bad_results >= 5 * (all_failed - bad_failed) / other_results
         -- The others ran enough to have shown it, had they been as bad.
@@ -70,7 +69,7 @@ select
         ' ',
         format(
             '{} {:,} failures were on {:,} of {:,} hosts: {}.',
-            if(bad_failed = all_failed, 'All', format('{:,} of', bad_failed)), all_failed, len(hosts), working_hosts,
+            if(bad_failed = all_failed, 'All', format('{:,} of', bad_failed)), all_failed, len(hosts), all_hosts,
             named_hosts(hosts)
         ),
         format(

@@ -33,7 +33,8 @@ explained as (
             when coalesce(fullest, 0) < threshold('allocation.full') * 0.8 then null
             when fullest = main.memory_allocated then 'memory'
             else 'disk'
-        end as resource
+        end as resource,
+        main.mean_busy_workers >= 0.8 * main.mean_workers as all_have_work
     from judged
     inner join (select run_id, system, makespan_s from run_totals) using (run_id)
     where was_held or (idle_s >= threshold('held.min_s') and idle_share >= threshold('held.share'))
@@ -43,7 +44,7 @@ select
     run_id,
     if(idle_share >= threshold('held.share'), 'warning', 'note') as severity,
     'time' as concern,
-    if(resource is null, 'Workers are idle while tasks wait', 'Cores are idle while tasks wait') as title,
+    if(all_have_work, 'Cores are idle while tasks wait', 'Workers are idle while tasks wait') as title,
     concat_ws(
         ' ',
         format(
@@ -67,6 +68,9 @@ select
         case when main.situation = 'nothing_placed' and main.episodes > 1 then
             format('Dispatch paused {:,} times.', main.episodes)
         end,
+        case when all_have_work then
+            format('A worker ran {} at a time.', readable_count(main.mean_on_workers / main.mean_busy_workers, 'task'))
+        end,
         format('Tasks held {} of the {}.', readable_share(fullest), resource),
         case when core_hours >= 1 then format('That left {} core-hours idle.', readable_number(core_hours)) end
     ) as evidence,
@@ -75,6 +79,10 @@ select
             'Start workers with fewer `--cores` or more `--{}`, or lower the tasks'' request with {}.',
             resource, option_for(system, 'specify_' || resource, 'set_' || resource)
         ),
+        case when all_have_work then
+            'Something other than cores limits each worker, such as the function slots of a library, or memory. '
+            || 'Raise that, or start more workers with fewer `--cores` each.'
+        end,
         'More workers will not help. The records do not show why the tasks were held back: '
         || if(system = 'taskvine', 'they may have waited for each other''s outputs or for transfers, or ', 'they may have ')
         || 'met a category''s limit, or asked for more than the idle workers have.'

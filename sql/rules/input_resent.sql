@@ -20,7 +20,7 @@ select
     coalesce(
         grade_cost(saving_s, wall_s),
         -- A fast link hides the cost in time, which a larger pool would bring out.
-        case when resent_bytes >= threshold('manager_saturated.many_bytes_per_s') * wall_s then 'note' end
+        case when resent_s >= threshold('input_resent.manager_share') * wall_s then 'note' end
     ) as severity,
     'time' as concern,
     'One input is sent again and again' as title,

@@ -18,8 +18,9 @@ with loads as (
 judged as (
     select
         *,
-        coalesce(saturated_s >= threshold('held.min_s') and saturated_share >= threshold('held.share'), false)
-        and manager_busy_share < threshold('manager_saturated.warning') as is_episode,
+        saturated_s >= threshold('held.min_s') and saturated_share >= threshold('cost.warning')
+        and unused_share >= threshold('allocation.low') and manager_busy_share < threshold('manager_saturated.warning')
+            as is_episode,
         if(is_episode, 'warning', grade(
             manager_busy_share,
             threshold('manager_saturated.note'), threshold('manager_saturated.warning'),

@@ -49,9 +49,9 @@ select
     concat_ws(
         ' ',
         format(
-            '{:,} of {:,} attempts ({}) ran over {}{}.',
+            '{:,} of {:,} attempts ({}) ran over {} limit{}.',
             overran, greatest(overran, tasks_dispatched), readable_share(share),
-            coalesce('their limit of ' || nullif(regexp_extract(resource, 'cores|memory|disk|gpus|time'), ''), 'a resource limit'),
+            coalesce('their ' || nullif(regexp_extract(resource, 'core|memory|disk|gpu|time'), ''), 'a resource'),
             in_category(category)
         ),
         format('They were given {} MB.', readable_number(case resource when 'memory' then memory_mb when 'disk' then disk_mb end)),

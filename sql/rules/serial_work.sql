@@ -2,11 +2,11 @@
 -- incremental: run_id
 -- requires: attempts
 with bounds as (
-    -- The end of any run is thin. It counts only if tasks became ready during it.
+    -- Every run thins out after its last task has become ready. That counts only for tasks that became ready late.
     select
         run_id,
         first_dispatch_at,
-        greatest(tail_started_at, max(ended_at) filter (ready_at >= tail_started_at - interval 100 millisecond))
+        greatest(max(ready_at), max(ended_at) filter (ready_at >= tail_started_at - interval 100 millisecond))
             as until_at
     from attempts
     semi join changed_runs using (run_id)
@@ -47,18 +47,21 @@ judged as (
     from run_totals
     semi join bounds using (run_id)
     left join narrow using (run_id)
-    left join (select run_id, queue_limit from run_scaling) using (run_id)
+    left join (select run_id, queue_limit, own_s from run_scaling) using (run_id)
+    left join (select run_id, doubled_without_limit_s from int_replay_scaling) using (run_id)
     left join (select run_id, saving_s from run_savings where cause = 'application_limit') using (run_id)
 )
 
 select
     run_id,
-    case when is_narrow then narrow_s * (1 - held_share) end as cost_s,
+    case when is_narrow then narrow_s * (1 - held_share) end as unused_s,
+    -- A factory sizes the pool to the queue, so a limit on the queue may cost more than the same workers would save.
+    greatest(unused_s, own_s - doubled_without_limit_s) as cost_s,
     case
-        when coalesce(saving_s, cost_s) >= greatest(wall_s / 2, threshold('held.min_s')) then 'warning'
-        when queue_limit is not null or grade_cost(cost_s, wall_s) is not null then 'note'
+        when greatest(saving_s, unused_s) >= greatest(wall_s / 2, threshold('held.min_s')) then 'warning'
+        when grade_cost(greatest(saving_s, cost_s), wall_s) is not null then 'note'
     end as severity,
-    if(is_narrow or grade_cost(saving_s, wall_s) is not null, 'time', 'advice') as concern,
+    'time' as concern,
     'Too few tasks can run at once' as title,
     concat_ws(
         ' ',
@@ -67,12 +70,12 @@ select
             queue_limit, readable_count(tasks_submitted, 'task')
         ),
         case when is_narrow then format(
-            'For {} of the {} from first dispatch to last result, {} ran on {} and no other was ready.',
+            'For {} of the {} from first dispatch to last result, an average of {} ran beside {}, and no other was ready.',
             readable_duration(least(narrow_s, makespan_s)), readable_duration(makespan_s),
             readable_count(greatest(mean_tasks, 1), 'task'), readable_count(mean_cores, 'core')
         ) || if(is_chained, ' The others waited for their inputs.', '') end
     ) as evidence,
-    'More workers will not help. ' || case
+    'More workers alone will not help. ' || case
         when queue_limit is not null then 'Raise the application''s own limit (in Makeflow, `-J`).'
         when is_chained then 'Break the chain of inputs, or split the tasks of the narrow stage.'
         else 'Submit more tasks before waiting for results, or split the tasks of the narrow stage.'

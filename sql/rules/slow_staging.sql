@@ -48,7 +48,7 @@ from_tasks as (
     inner join (select run_id, held_s from int_task_totals) using (run_id)
     left join waits using (run_id)
     left join cold_starts using (run_id)
-    where cause = 'slow_staging'
+    where cause = 'slow_staging' and total_delay_s >= threshold('cost.note') * held_s
 ),
 
 from_counters as (
@@ -67,8 +67,8 @@ from_counters as (
         ends_at as episode_end_at
     from int_stalls
     inner join totals using (run_id)
-    -- Tasks in groups wait their turn, and report late.
-    where is_first and not has_task_detail and quiet_tasks between 1.5 and quiet_cores * 1.01 and tasks_done >= 3 * quiet_tasks
+    -- Only later tasks can show that the first were slow.
+    where is_first and not has_task_detail and quiet_tasks >= 1.5 and tasks_done >= 3 * greatest(quiet_tasks, quiet_dispatches)
 )
 
 select

@@ -20,7 +20,7 @@ with judged as (
 startups as (
     select
         run_id,
-        max(peak_workers_connected) filter (ends_at <= first_dispatch_at) as early_workers,
+        max(peak_workers_connected) filter (begins_at <= first_dispatch_at) as early_workers,
         sum(millionths(span_s)) filter (workers_connected > 0 and backlog_s > 0 and ends_at <= first_dispatch_at) / 1e6
             as passed_over_s
     from (select run_id, first_dispatch_at from judged)
@@ -45,7 +45,7 @@ select
         case when setup_s >= startup_s / 4 then format('The application took {} of the wait.', readable_duration(setup_s)) end,
         case when workerless_s >= startup_s / 4 then format('The first worker joined after {}.', readable_duration(workerless_s)) end,
         case when passed_over_s >= startup_s / 4 then format(
-            'For {}, tasks waited beside up to {}.', readable_duration(passed_over_s), readable_count(early_workers, 'worker')
+            'For {}, tasks waited while {} joined.', readable_duration(passed_over_s), readable_count(early_workers, 'worker')
         ) end
     ) as evidence,
     case

@@ -20,8 +20,8 @@ from_tasks as (
     select
         run_id,
         format(
-            '{} ({}) ran {} {}, where three in four{} take at most {}.',
-            readable_count(stragglers, 'task'), some_of(task_ids, stragglers), if(stragglers = 1, 'for', 'up to'),
+            if(stragglers = 1, 'Task {} ran for {}', 'Tasks {} ran for up to {}') || ', where three in four{} take at most {}.',
+            some_of(task_ids, stragglers),
             readable_duration(longest_s), in_category(category), readable_duration(usual_s)
         ) as evidence,
         'workers_over_time' as chart,
@@ -39,11 +39,13 @@ from_counters as (
             readable_duration(totals.tail_s)
         ) || format(' The average task takes {}.', readable_duration(mean_task_s)) as evidence,
         'tasks' as chart,
-        totals.tail_s - mean_task_s as saving_s,
+        -- Even ordinary tasks take a while to drain.
+        totals.tail_s - 2 * mean_task_s as saving_s,
         last_result_at - to_seconds(totals.tail_s) as episode_start_at,
         last_result_at as episode_end_at
     from totals
     inner join run_activity using (run_id)
+    anti join (from int_stalls where not is_first and not is_ongoing and not tasks_were_running) using (run_id)
     where
         not has_task_detail
         and tail_results > 0 and tail_results < tasks_done

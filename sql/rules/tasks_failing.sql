@@ -42,9 +42,13 @@ select
                 readable_share(failure_rate)
             ),
             format(
-                ', {} with {}{}',
-                if(ending_failures >= tasks_unsuccessful, 'all', format('{:,}', ending_failures)), ending,
-                in_category(category)
+                '{} with {}{}',
+                case
+                    when tasks_unsuccessful = 1 then ''
+                    when ending_failures >= tasks_unsuccessful then ', all'
+                    else format(', {:,}', ending_failures)
+                end,
+                ending, in_category(category)
             ),
             '.'
         ),

@@ -15,7 +15,7 @@ spans as not materialized (
         -- Nothing can be dispatched while the application has control.
         coalesce(
             int_spans.tasks_dispatched > 0 or int_spans.tasks_done > 0
-            or (int_spans.time_polling + int_spans.time_send::double + int_spans.time_receive + int_spans.time_status_msgs + coalesce(int_spans.time_internal, 0)) / 1e6 < span_s / 2,
+            or (int_spans.time_polling + busy_us) / 1e6 < span_s / 2,
             false
         ) as is_excused,
         -- A log is silent about workers that join and get no task, so its counters overrule its gauges.
@@ -24,7 +24,7 @@ spans as not materialized (
     inner join bounds using (run_id)
     left join (select run_id, first_dispatch_at as work_began_at from int_run_phases) using (run_id)
     where
-        kind = 'seen' and span_s > 0 and begins_at >= coalesce(work_began_at, begins_at)
+        kind = 'seen' and span_s > 0 and is_mostly_after(begins_at, ends_at, work_began_at)
         -- A first record that stands alone shows the start-up too.
         and not (begins_at = first_seen_at and int_spans.snapshots = 1 and not has_task_detail)
 ),

@@ -4,15 +4,14 @@
 with spans as (
     select
         int_spans.*,
-        int_spans.time_send::double + int_spans.time_receive + int_spans.time_status_msgs + coalesce(int_spans.time_internal, 0) as busy_us,
         int_spans.time_polling + busy_us + int_spans.time_application as timed_us
     from int_spans
     semi join changed_runs using (run_id)
     inner join int_run_phases as phases using (run_id)
-    inner join (select run_id, first_seen_at, tasks_unfinished from run_totals) using (run_id)
+    inner join (select run_id, tasks_unfinished from run_totals) using (run_id)
     where
         kind = 'seen' and timed_us > 0
-        and begins_at >= coalesce(phases.first_dispatch_at, first_seen_at)
+        and is_mostly_after(begins_at, ends_at, phases.first_dispatch_at)
         and (tasks_unfinished > 0 or begins_at < phases.last_result_at)
         -- Start-up is credited to the application when it first waits, which may be long after a log opened.
         and not (done_so_far = 0 and int_spans.time_application / 1e6 > span_s + 1)

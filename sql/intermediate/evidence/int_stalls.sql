@@ -3,8 +3,10 @@
 -- incremental: run_id
 with runs_with_results as (
     select
-        run_id, mean_task_s, wall_s - coalesce(startup_s, 0) as working_s, log_snapshots > 0 or has_task_detail as has_log
+        run_id, mean_task_s, first_dispatch_at as work_began_at, wall_s - coalesce(startup_s, 0) as working_s,
+        log_snapshots > 0 or has_task_detail as has_log
     from run_totals
+    inner join int_run_phases using (run_id)
     semi join changed_runs using (run_id)
     where mean_task_s is not null
 ),
@@ -16,11 +18,11 @@ stretches as (
         run_id,
         done_so_far,
         done_so_far = 0 as is_first,
-        min(begins_at) as begins_at,
+        min(greatest(begins_at, work_began_at)) as begins_at,
         max(ends_at) as ends_at,
-        sum(millionths(span_s)) / 1e6 as quiet_s,
+        sum(millionths(seconds_between(greatest(begins_at, work_began_at), ends_at))) / 1e6 as quiet_s,
         sum(millionths(coalesce(tasks_on_workers, tasks_running))) / 1e6 / quiet_s as quiet_tasks,
-        sum(millionths(cores_total)) / 1e6 / quiet_s as quiet_cores,
+        sum(tasks_dispatched) as quiet_dispatches,
         sum(millionths(backlog_s)) / 1e6 > quiet_s / 2 as had_backlog
     from int_spans
     inner join runs_with_results using (run_id)
@@ -38,7 +40,7 @@ select
     stretches.*,
     coalesce(sum(tasks_done), 0) = 0 as is_ongoing,
     -- Tasks that were simply long bring their run time with them when they return. A hang brings none.
-    coalesce(sum(execute_us) / 1e6 >= quiet_s * quiet_tasks / 2, false) as tasks_were_running
+    coalesce(sum(execute_us) / 1e6 >= max(quiet_s * quiet_tasks) / 2, false) as tasks_were_running
 from stretches
 left join int_spans as later
     on stretches.run_id = later.run_id
