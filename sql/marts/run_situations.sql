@@ -4,7 +4,8 @@
 with episodes as (
     select
         *,
-        coalesce(ends_at > max(ends_at) filter (placed_ms > 0) over whole_run, true) as is_final,
+        coalesce(ends_at > max(ends_at) filter (placed_ms > 0 and situation != 'nothing_placed') over whole_run, true)
+            as is_final,
         ends_at = max(ends_at) over whole_run as is_last
     from int_episodes
     semi join changed_runs using (run_id)

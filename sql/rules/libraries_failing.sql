@@ -41,12 +41,12 @@ select
             ', and ',
             'exited ' || readable_count(nullif(libraries_exited, 0), 'time')
             || if(sent_to is null, coalesce(' on ' || readable_count(workers_joined, 'worker'), ''), ''),
-            format('started on {:,} of {}', started_on, readable_count(sent_to, 'worker'))
+            case when started_on < sent_to then format('started on {:,} of {}', started_on, readable_count(sent_to, 'worker')) end
         ) || '.',
-        format(
+        if(tasks_succeeded = 0, 'No task succeeded.', format(
             'Of the tasks themselves, {:,} succeeded and {} failed.',
             tasks_succeeded, if(tasks_unsuccessful = 0, 'none', format('{:,}', tasks_unsuccessful))
-        )
+        ))
     ) as evidence,
     'A worker runs no function call until its library is up. Read the library''s log, which the manager fetches '
     || 'when `watch-library-logfiles` is tuned to 1: look for a missing module, environment or input.' as advice,

@@ -9,8 +9,7 @@ with handed_back as (
         max(ended_at) as episode_end_at
     from attempts
     semi join changed_runs using (run_id)
-    -- An attempt that ran for a while before it was tried again failed, which is another matter.
-    where not is_library and (result = 'FORSAKEN' or (outcome = 'retried' and (finished_at is null or run_s < 0.5)))
+    where not is_library and (result = 'FORSAKEN' or (outcome = 'retried' and not was_stopped(outcome, finished_at, run_s)))
     group by run_id
 ),
 

@@ -2,14 +2,17 @@
 -- incremental: run_id
 with overruns as (
     select
-        run_id, task_id, category, outcome, run_s, dispatched_at, ended_at, memory_allocated_mb, disk_allocated_mb,
+        run_id, task_id, attempt, category, outcome, run_s, dispatched_at, ended_at, memory_allocated_mb, disk_allocated_mb,
         -- TaskVine logs no result for an attempt that it retries, so the task's last attempt tells of the others.
         max(exhausted) over (partition by run_id, task_id) as resource,
         bool_or(outcome = 'succeeded') over (partition by run_id, task_id) as ended_well
     from attempts
-    semi join (from attempts semi join changed_runs using (run_id) where exhausted is not null) using (run_id, task_id)
+    semi join (
+        from attempts semi join changed_runs using (run_id)
+        where exhausted is not null or was_stopped(outcome, finished_at, run_s)
+    ) using (run_id, task_id)
     where not is_library
-    qualify exhausted is not null or (outcome = 'retried' and counted_as = 'failed')
+    qualify exhausted is not null or was_stopped(outcome, finished_at, run_s)
 ),
 
 detail as (
@@ -18,6 +21,8 @@ detail as (
         count(*) as stopped,
         count(distinct task_id) filter (not ended_well and outcome = 'failed') as given_up,
         commonest(resource) as resource,
+        arg_max(task_id, (attempt, -task_id)) as worst_task,
+        max(attempt) as most_attempts,
         commonest(category) as category,
         median(memory_allocated_mb) as memory_mb,
         median(disk_allocated_mb) as disk_mb,
@@ -29,7 +34,11 @@ detail as (
 ),
 
 judged as (
-    select *, coalesce(stopped, tasks_exhausted_attempts) as overran, share_of(overran, tasks_dispatched) as share
+    select
+        *,
+        coalesce(stopped, tasks_exhausted_attempts) as overran,
+        share_of(overran, tasks_dispatched) as share,
+        stopped > 0 and resource is null as is_inferred
     from run_totals
     semi join changed_runs using (run_id)
     left join detail using (run_id)
@@ -45,15 +54,22 @@ select
     ) as severity,
     -- A manager that sizes tasks by itself lets a few run over on purpose, and tries them again with more.
     if(severity = 'note' and coalesce(given_up, 0) = 0, 'time', 'work') as concern,
-    'Tasks exceed their resources' as title,
+    if(is_inferred, 'Tasks are stopped and tried again', 'Tasks exceed their resources') as title,
     concat_ws(
         ' ',
         format(
-            '{:,} of {:,} attempts ({}) ran over {} limit{}.',
-            overran, greatest(overran, tasks_dispatched), readable_share(share),
-            coalesce('their ' || nullif(regexp_extract(resource, 'core|memory|disk|gpu|time'), ''), 'a resource'),
-            in_category(category)
+            '{:,} of {:,} attempts ({}){} {}.',
+            overran, greatest(overran, tasks_dispatched), readable_share(share), in_category(category),
+            case
+                when is_inferred then 'were stopped and queued again, as tasks are that run over their disk or memory'
+                when resource similar to 'cores|memory|disk' then format('ran over their limit of {}', resource)
+                else 'ran over a resource limit'
+            end
         ),
+        case when most_attempts > 3 then format('Task {} was tried {:,} times.', worst_task, most_attempts) end,
+        case when is_inferred then
+            format('They were given {} MB of disk and {} MB of memory.', readable_number(disk_mb), readable_number(memory_mb))
+        end,
         format('They were given {} MB.', readable_number(case resource when 'memory' then memory_mb when 'disk' then disk_mb end)),
         format(
             '{} failed for good{}.', readable_count(nullif(given_up, 0), 'task'),
@@ -65,6 +81,10 @@ select
             'Ask for more with {}. A task that asks for none gets its share of the worker''s `--{}`.',
             option_for(system, 'specify_' || resource, 'set_' || resource), resource
         )
+        when is_inferred then format(
+            'Ask for more with {} and {}. The manager''s debug log says why each was stopped.',
+            option_for(system, 'specify_disk', 'set_disk'), option_for(system, 'specify_memory', 'set_memory')
+        )
         else format(
             'Raise the tasks'' limits with {}.',
             option_for(system, 'specify_category_max_resources', 'set_category_resources_max')
@@ -73,7 +93,7 @@ select
     coalesce(hours, time_workers_execute_exhaustion / 3.6e9) as hours_lost,
     'failure' as lost_to,
     -- Work that never succeeded has no time in which it would have.
-    case when given_up = 0 then saving_s end as saving_s,
+    case when given_up = 0 and tasks_unfinished = 0 then saving_s end as saving_s,
     false as saving_is_rough,
     'With enough from the first attempt' as supposing,
     if(has_task_detail, 'failures_by_cause', 'worker_time') as chart,

@@ -66,6 +66,6 @@ select
         option_for(system, 'specify_priority', 'set_priority'),
         option_for(system, 'specify_running_time_max', 'set_time_max')
     ) as advice,
-    'Had they taken the usual time' as supposing
+    if(len(task_ids) = 1, 'Had it taken the usual time', 'Had they taken the usual time') as supposing
 from (from from_tasks union all by name from from_counters) as found
 inner join totals using (run_id)

@@ -187,7 +187,7 @@ def taskvine_run(plan, chance):
             if number >= plan["chains"]:
                 task.add_input(outputs[number - plan["chains"]], "in")
         if number >= plan.get("postponed_from", plan["tasks"]):
-            task.set_time_start(int(time.time()) + 3600)
+            task.set_time_start(1e6 * (time.time() + 3600))
         tasks.append(task)
     return manager, tasks
 

@@ -12,9 +12,12 @@ spans as not materialized (
     select
         int_spans.*,
         least(span_s, seconds_between(last_quarter_at, ends_at)) / span_s as late_share,
-        -- Nothing can be dispatched while the application has control.
+        -- A log gets a row every few seconds while tasks move, so what it counts over a long silence came at its edges.
+        log_snapshots > 0 and int_spans.snapshots = 1 and span_s >= threshold('held.min_s') as is_silence,
         coalesce(
-            int_spans.tasks_dispatched > 0 or int_spans.tasks_done > 0
+            -- Short tasks come and go between two snapshots.
+            (not has_task_detail and not is_silence and greatest(int_spans.tasks_dispatched, int_spans.tasks_done) > 0)
+            -- Nothing can be dispatched while the application has control.
             or (int_spans.time_polling + busy_us) / 1e6 < span_s / 2,
             false
         ) as is_excused,
@@ -31,7 +34,7 @@ spans as not materialized (
 
 parts as (
     select
-        run_id, begins_at, ends_at, late_share, is_excused, hides_workers,
+        run_id, begins_at, ends_at, late_share, is_silence, is_excused, hides_workers,
         backlog_s as part_s,
         tasks_waiting as waiting,
         coalesce(backlog_tasks_on_workers, backlog_tasks_running) as placed,
@@ -43,7 +46,7 @@ parts as (
     from spans
     union all by name
     select
-        run_id, begins_at, ends_at, late_share, is_excused, hides_workers,
+        run_id, begins_at, ends_at, late_share, is_silence, is_excused, hides_workers,
         span_s - backlog_s as part_s,
         0 * tasks_waiting as waiting,
         coalesce(tasks_on_workers - backlog_tasks_on_workers, tasks_running - backlog_tasks_running) as placed,
@@ -57,7 +60,7 @@ parts as (
     -- The last snapshot counts for a millisecond, which decides only where little else was seen.
     select
         run_id, last_seen_at as begins_at, last_seen_at + interval 1 millisecond as ends_at,
-        1 as late_share, false as is_excused, false as hides_workers,
+        1 as late_share, false as is_silence, false as is_excused, false as hides_workers,
         0.001 as part_s,
         tasks_waiting / 1000 as waiting,
         coalesce(tasks_on_workers, tasks_running) / 1000 as placed,
@@ -79,7 +82,7 @@ judged as (
             when waiting > 0 then case
                 when workers = 0 then if(hides_workers, 'other', 'no_workers')
                 when workers is null then 'other'
-                when placed = 0 and not is_excused then 'nothing_placed'
+                when placed <= if(is_silence, part_s / 4, 0) and not is_excused then 'nothing_placed'
                 -- Spare cores beside full GPUs are of no use to anyone.
                 when quotient(gpus_held, gpus) >= high then 'backlog_full'
                 when held_share < low then 'backlog_idle'

@@ -2,7 +2,10 @@
 -- still waiting at the last sighting count. One row per run, with its firmest evidence.
 -- incremental: run_id
 with totals as (
-    select *, if(tasks_on_workers = 0 and workers_connected > 0, nullif(tasks_waiting, 0), null) as unplaced
+    select
+        *,
+        if(tasks_on_workers = 0, nullif(tasks_waiting, 0), null) as unplaced,
+        format('The manager counts none of its {} as large enough.', readable_count(workers_connected, 'worker')) as none_able
     from run_totals
     semi join changed_runs using (run_id)
     where tasks_unfinished > 0 and wall_s >= threshold('held.min_s')
@@ -39,7 +42,7 @@ shortfalls as (
         categories.tasks_succeeded > 0 as needs_standstill,
         concat_ws(
             ' ',
-            format('The manager counts none of its {} as large enough.', readable_count(workers_connected, 'worker')),
+            none_able,
             shortfall(try_cast(max_cores as double), cores_largest, 'cores'),
             shortfall(try_cast(max_memory as double), memory_largest, 'MB of memory')
         ) as reason
@@ -50,7 +53,7 @@ shortfalls as (
         and coalesce(categories.tasks_on_workers, categories.tasks_running, 0) = 0
     union all by name
     select
-        run_id, unplaced as tasks, 3 as firmness, true as needs_standstill,
+        run_id, tasks_unfinished as tasks, 3 as firmness, true as needs_standstill,
         -- TaskVine does not report its largest worker, so the average one stands in.
         coalesce(
             shortfall(tasks_total_cores / unplaced, coalesce(cores_largest, cores_total / workers_connected), 'cores'),
@@ -59,12 +62,10 @@ shortfalls as (
             ),
             shortfall(tasks_total_disk / unplaced, coalesce(disk_largest, disk_total / workers_connected), 'MB of disk'),
             shortfall(tasks_total_gpus / unplaced, coalesce(gpus_largest, gpus_total / workers_connected), 'GPUs'),
-            case when workers_able = 0 then
-                format('The manager counts none of its {} as large enough.', readable_count(workers_connected, 'worker'))
-            end
+            case when workers_able = 0 then none_able end
         ) as reason
     from totals
-    where unplaced > 0 and cores_total > 0
+    where workers_connected > 0 and cores_total > 0
 )
 
 select run_id, category, tasks, reason, needs_standstill
