@@ -29,7 +29,3 @@ create macro meaning_of(result, exit_code) as coalesce(
         when result = 'FORSAKEN' then 'The worker gave the task back, as when an input cannot be fetched.'
     end
 );
-
--- Whether an attempt ran, and was then queued again with no result. One that is back at once never ran: its worker
--- handed it back.
-create macro was_stopped(outcome, finished_at, run_s) as outcome = 'retried' and finished_at is not null and run_s >= 0.5;

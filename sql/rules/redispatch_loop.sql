@@ -9,7 +9,7 @@ with handed_back as (
         max(ended_at) as episode_end_at
     from attempts
     semi join changed_runs using (run_id)
-    where not is_library and (result = 'FORSAKEN' or (outcome = 'retried' and not was_stopped(outcome, finished_at, run_s)))
+    where not is_library and (result = 'FORSAKEN' or is_handed_back)
     group by run_id
 ),
 

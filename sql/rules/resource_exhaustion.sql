@@ -1,18 +1,25 @@
 -- Many attempts are stopped for exceeding their cores, memory or disk.
 -- incremental: run_id
-with overruns as (
+with own as not materialized (
+    select
+        *,
+        -- A function call is also tried again when its library exits.
+        exhausted is not null or (outcome = 'retried' and not is_handed_back and not is_function_call) as was_stopped
+    from attempts
+    semi join changed_runs using (run_id)
+    where not is_library
+),
+
+overruns as (
     select
         run_id, task_id, attempt, category, outcome, run_s, dispatched_at, ended_at, memory_allocated_mb, disk_allocated_mb,
         -- TaskVine logs no result for an attempt that it retries, so the task's last attempt tells of the others.
-        max(exhausted) over (partition by run_id, task_id) as resource,
-        bool_or(outcome = 'succeeded') over (partition by run_id, task_id) as ended_well
-    from attempts
-    semi join (
-        from attempts semi join changed_runs using (run_id)
-        where exhausted is not null or was_stopped(outcome, finished_at, run_s)
-    ) using (run_id, task_id)
-    where not is_library
-    qualify exhausted is not null or was_stopped(outcome, finished_at, run_s)
+        max(exhausted) over of_task as resource,
+        bool_or(outcome = 'succeeded') over of_task as ended_well
+    from own
+    semi join (from own where was_stopped) using (run_id, task_id)
+    window of_task as (partition by run_id, task_id)
+    qualify was_stopped
 ),
 
 detail as (
@@ -23,7 +30,7 @@ detail as (
         commonest(resource) as resource,
         arg_max(task_id, (attempt, -task_id)) as worst_task,
         max(attempt) as most_attempts,
-        commonest(category) as category,
+        if(min(category) = max(category), min(category), null) as category,
         median(memory_allocated_mb) as memory_mb,
         median(disk_allocated_mb) as disk_mb,
         sum(millionths(run_s)) / 3600e6 as hours,

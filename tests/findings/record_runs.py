@@ -105,6 +105,7 @@ class Pool:
 def command(plan, number, category, chance):
     seconds = plan["task_s"] * chance.lognormvariate(0, plan.get("spread", 0.2))
     seconds *= plan.get("long_category", 1) if category == "merge" else 1
+    seconds *= plan["late_stage"] if number >= plan.get("late_stage_from", plan["tasks"]) else 1
     seconds *= plan["straggle"] if number in plan.get("stragglers", []) else 1
     steps = ['if [ -n "$BROKEN" ]; then sleep 0.5; exit 127; fi']
     if "cold_s" in plan:

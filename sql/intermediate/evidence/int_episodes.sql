@@ -5,6 +5,7 @@
 with bounds as (
     select *, last_seen_at - (last_seen_at - first_seen_at) / 4 as last_quarter_at
     from run_totals
+    inner join (select run_id, step_us from int_run_bounds) using (run_id)
     semi join changed_runs using (run_id)
 ),
 
@@ -13,7 +14,8 @@ spans as not materialized (
         int_spans.*,
         least(span_s, seconds_between(last_quarter_at, ends_at)) / span_s as late_share,
         -- A log gets a row every few seconds while tasks move, so what it counts over a long silence came at its edges.
-        log_snapshots > 0 and int_spans.snapshots = 1 and span_s >= threshold('held.min_s') as is_silence,
+        (has_task_detail or log_snapshots > 0) and span_s >= greatest(threshold('held.min_s'), 3 * step_us / 1e6)
+            as is_silence,
         coalesce(
             -- Short tasks come and go between two snapshots.
             (not has_task_detail and not is_silence and greatest(int_spans.tasks_dispatched, int_spans.tasks_done) > 0)
