@@ -4,7 +4,7 @@ with fired as (
         *,
         list_position(['note', 'warning', 'critical'], severity) as severity_rank  -- 1 for a note, 2 for a warning, 3 for critical.
     from stg_rule_results
-    where severity is not null
+    where severity is not null and evidence is distinct from ''
 ),
 
 -- A finding gives way to one that explains it or would contradict it, from that one's given severity on.

@@ -26,6 +26,8 @@ judged as (
             threshold('manager_saturated.note'), threshold('manager_saturated.warning'),
             threshold('manager_saturated.critical')
         )) as load_grade,
+        -- A manager with a long queue keeps looking for a free worker. That harms nobody while all are at work.
+        coalesce(unused_share < 1 - threshold('allocation.full'), false) as is_harmless,
         quotient(bytes_sent::double + bytes_received, busy_share * accounted_s)
         >= threshold('manager_saturated.many_bytes_per_s') as moves_many_bytes
     from run_totals
@@ -35,14 +37,12 @@ judged as (
     left join (select run_id, saving_s as replayed_s from run_savings where cause = 'manager_saturated') using (run_id)
     where
         manager_time_s >= threshold('held.min_s') and tasks_dispatched > 0 and load_grade is not null
-        -- A manager with a long queue keeps looking for a free worker. That harms nobody while all are at work.
-        and coalesce(unused_share >= 1 - threshold('allocation.full'), true)
 )
 
 select
     run_id,
-    load_grade as severity,
-    'time' as concern,
+    if(is_harmless, 'note', load_grade) as severity,
+    if(is_harmless, 'advice', 'time') as concern,
     if(severity = 'note', 'The manager is getting busy', 'The manager is the bottleneck') as title,
     concat_ws(
         ' ',
@@ -55,7 +55,11 @@ select
             ),
             format('It was busy for {} of its time at work.', readable_share(manager_busy_share))
         ),
-        format('While it was busy, {} of the room for tasks went unused.', readable_share(unused_share)),
+        if(
+            is_harmless,
+            'It kept these workers at work, but may not keep many more.',
+            format('While it was busy, {} of the room for tasks went unused.', readable_share(unused_share))
+        ),
         format(
             'Each task cost it {} and moved {}, against {} of run time.',
             readable_duration(quotient(busy_share * accounted_s, tasks_done)),
@@ -73,7 +77,7 @@ select
         else 'Send less through it: put a `--foreman` in front of the workers, pass `cache=True` for inputs that tasks share, '
             || 'or read them from shared storage.'
     end as advice,
-    coalesce(replayed_s, case when makespan_s is not null then waited_s end) as saving_s,
+    case when not is_harmless and makespan_s is not null then coalesce(replayed_s, waited_s) end as saving_s,
     replayed_s is null as saving_is_rough,
     'Had no worker waited for it' as supposing,
     coalesce(waited_s, manager_busy_share * wall_s) as cost_s,
