@@ -53,6 +53,7 @@ class SiteFolder:
         self._old = {name: entry for name, entry in owned.items() if name in self._on_disk}
         self._new: dict[str, _Entry] = {}
         self._drafted: list[str] = []
+        self._folders: set[str] = set()  # Of the drafted files.
         self._removed: list[str] = []
 
     def __enter__(self) -> Self:
@@ -91,9 +92,10 @@ class SiteFolder:
         content = text.encode()
         self._new[name] = _Entry(inputs, hashlib.sha256(content).hexdigest()[:16])
         if self._new[name].content != self._old.get(name, _Entry()).content:
-            if not self._drafted:
-                self._draft.mkdir()
-            with open(f"{self._draft}/{len(self._drafted)}", "wb") as file:
+            if (folder := name.rpartition("/")[0]) not in self._folders:
+                (self._draft / folder).mkdir(parents=True, exist_ok=True)
+                self._folders.add(folder)
+            with open(f"{self._draft}/{name}", "wb") as file:
                 file.write(content)
             self._drafted.append(name)
 
@@ -102,11 +104,11 @@ class SiteFolder:
         self._removed = [name for name in self._old if name not in self._new]
         claim = self._draft_manifest("claim", "", self._old | dict.fromkeys(self._drafted + self._removed, _Entry()))
         final = self._draft_manifest("final", fingerprint, self._new)
-        for folder in {os.path.dirname(name) for name in self._drafted}:
-            (self._path / folder).mkdir(exist_ok=True)
         claim.replace(self._path / MANIFEST)
-        for number, name in sorted(enumerate(self._drafted), key=lambda file: file[1] in self._old):
-            os.replace(f"{self._draft}/{number}", f"{self._path}/{name}")
+        new_folders = sorted(folder for folder in self._folders if not (self._path / folder).exists())
+        files = (name for name in self._drafted if name.rpartition("/")[0] not in new_folders)
+        for name in [*new_folders, *sorted(files, key=lambda name: (name in self._old, "/" not in name))]:
+            os.replace(f"{self._draft}/{name}", f"{self._path}/{name}")
         for name in reversed(self._removed):
             (self._path / name).unlink(missing_ok=True)
         final.replace(self._path / MANIFEST)

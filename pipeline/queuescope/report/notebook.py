@@ -49,7 +49,7 @@ def standard_chart(spec: Spec) -> alt.TopLevelMixin:
         if "roundTicks" in str(part.get("values")):
             del part["values"]
     kinds = {"layer": alt.LayerChart, "vconcat": alt.VConcatChart, "hconcat": alt.HConcatChart}
-    kind = next((kind for key, kind in kinds.items() if key in drawing), alt.Chart)
+    kind: Any = next((kind for key, kind in kinds.items() if key in drawing), alt.Chart)
     chart: alt.TopLevelMixin = kind.from_dict({"width": 560} | drawing)
     chart.datasets = spec["datasets"]
     return chart

@@ -46,7 +46,7 @@ _COLUMNS = {
 _KINDS = {column: kind for kind, columns in _COLUMNS.items() for column in columns.split()}
 _PSEUDONYMS = {kind: kind for kind in "owner project host category file user queue job".split()}
 _PSEUDONYMS |= {"member": "file", "label": "run"}
-_MARKS = {"category": "“”", "file": "«»", "host": "‹›"}  # Around a name in prose.
+_MARKS = {"category": ("“", "”"), "file": ("«", "»"), "host": ("‹", "›")}  # Around a name in prose.
 _PIECES = "(?s)" + "".join(f"{start}[^{end}]*{end}|" for start, end in _MARKS.values()) + "[^“«‹]+|."
 _NO_TEXT = re.compile(r"boolean|u?(tiny|small|big|huge)?int(eger)?|float|double|decimal|date|time.*|interval|null")
 

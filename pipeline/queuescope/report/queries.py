@@ -22,7 +22,7 @@ from queuescope.resources import SQL_DIR
 REPORT_SQL = SQL_DIR / "report"
 
 # What is in memory at once, unless one page has more rows.
-_SLICE_PAGES = 2000
+_SLICE_PAGES = 4000
 _SLICE_ROWS = 400_000
 
 
@@ -100,11 +100,11 @@ class Query:
 
     def _rows(self, shown: dict[str, str], group: str, source: str) -> dict[str, list[Any]]:
         """Named tuples, in the query's own order."""
-        make = namedtuple("row", shown)._make  # type: ignore[misc]
+        row: Any = namedtuple("row", shown)  # type: ignore[misc]
         found = defaultdict(list)
         select = f"select {group}, {', '.join(shown.values())} from {source} order by rowid"
-        for row in self._con.execute(select).fetchall():
-            found[row[0]].append(make(row[1:]))
+        for values in self._con.execute(select).fetchall():
+            found[values[0]].append(row._make(values[1:]))
         return found
 
     def _datasets(
@@ -174,14 +174,13 @@ class PageQueries:
 
     def contexts(self, versions: Sequence[Version]) -> Iterator[dict[str, Any]]:
         """The template's variables for each of these pages, which `versions` has listed."""
-        for part in _slices(versions):
-            found = {}
-            for number, query in enumerate(self._live):
-                if keys := [version.key for version in part if version.queries >> number & 1]:
-                    if query.follows:
-                        query.run(keys)
-                    found[query] = query.results(() if query.follows else keys)
-            yield from self._variables(found, [version.key for version in part])
+        found = {}
+        for number, query in enumerate(self._live):
+            if keys := [version.key for version in versions if version.queries >> number & 1]:
+                if query.follows:
+                    query.run(keys)
+                found[query] = query.results(() if query.follows else keys)
+        return self._variables(found, [version.key for version in versions])
 
     def context(self, keys: Sequence[str] = ()) -> dict[str, Any]:
         """The variables of one page: of its one key, of the chosen keys, or of a kind that has none."""
@@ -217,10 +216,11 @@ def _directive(sql: str, name: str) -> list[str]:
     return [table for line in re.findall(rf"^-- {name}: (.*)$", sql, re.M) for table in line.split(", ")]
 
 
-def _slices(versions: Sequence[Version]) -> Iterator[Sequence[Version]]:
+def slices(versions: Sequence[Version]) -> Iterator[Sequence[Version]]:
+    """Small at first, so that pages are soon being written, and then doubling."""
     start = rows = 0
     for end, version in enumerate(versions, start=1):
         rows += version.rows
-        if rows >= _SLICE_ROWS or end - start == _SLICE_PAGES or end == len(versions):
+        if rows >= _SLICE_ROWS or end - start == min(start + 400, _SLICE_PAGES) or end == len(versions):
             yield versions[start:end]
             start, rows = end, 0

@@ -1,5 +1,6 @@
 """Numbers as people say them, for the text of a page. Charts and findings say them the same way."""
 
+import functools
 import re
 from collections.abc import Callable
 from datetime import date, datetime
@@ -84,6 +85,7 @@ def prose(text: str) -> str:
     return text.translate(_PLAIN_MARKS)
 
 
+@functools.lru_cache(4096)
 def with_code(text: str) -> Markup:
     """Text in which `this` is set as code."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
@@ -102,7 +104,11 @@ def _scaled(value: float, units: tuple[tuple[float, float, str], ...]) -> str:
 
 
 def _or_unknown(say: Callable[[Any], str]) -> Callable[[Any], str]:
-    return lambda value: UNKNOWN if value is None or value != value else say(value)  # NaN is not itself.
+    @functools.lru_cache(4096, typed=True)  # Over many pages, most values recur.
+    def said(value: Any) -> str:
+        return UNKNOWN if value is None or value != value else say(value)  # NaN is not itself.
+
+    return said
 
 
 FILTERS: dict[str, Callable[..., str]] = {

@@ -3,10 +3,10 @@
 import contextlib
 import functools
 import re
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, MutableMapping, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 import jinja2
@@ -20,7 +20,7 @@ from queuescope.report.assets import Asset, compiled_templates, shared_assets
 from queuescope.report.folder import SiteFolder
 from queuescope.report.pages import Page, pages
 from queuescope.report.privacy import Mask
-from queuescope.report.queries import PageQueries
+from queuescope.report.queries import PageQueries, slices
 from queuescope.resources import TEMPLATES_DIR
 from queuescope.store.connect import reach_internals
 
@@ -34,6 +34,22 @@ def open_site(con: duckdb.DuckDBPyConnection, secret: str) -> Iterator["Site"]:
         yield Site(con, secret)
     except duckdb.Error as error:
         raise UserError(f"Cannot report on the warehouse; try `queuescope build`. {error}".splitlines()[0]) from error
+
+
+class _Batch(NamedTuple):
+    """Some pages of one kind, with their rows fetched."""
+
+    page: Page
+    files: list[tuple[str, str, str]]  # The key as shown, the file's name, and the digest of its inputs.
+    contexts: Iterator[dict[str, Any]]
+    done: int
+    total: int
+
+
+class _Templates(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """A plain dict. Jinja's own chain of maps is walked at each import, which was a tenth of every page."""
+        return {**self.globals, **(d or {})}
 
 
 class Site:
@@ -50,14 +66,17 @@ class Site:
             folder.put(asset.name, asset.text)
         recipe = digest(recipe, self._is_samples, *self._pages, *(asset.name for asset in self._assets))
         single = [page for page in self._pages.values() if not page.key]
-        with ThreadPoolExecutor(1) as beside:
-            contexts = [(page, beside.submit(self.context, page)) for page in single]
-            for page in self._pages.values():
-                if page.key:
-                    self._draft_changed_pages(folder, page, recipe, progress)
-            for page, queued in reversed(contexts):  # The two threads meet in the middle.
-                context = self.context(page) if queued.cancel() else queued.result()
-                folder.put(page.address(), self._template(page).render(context, page=page, key=None, chosen=[]))
+        # DuckDB works on two other threads while this one fills templates.
+        with ThreadPoolExecutor(2) as beside:
+            try:
+                batches = _one_ahead(self._changed_pages(folder, recipe), beside)
+                contexts = beside.submit(lambda: list(map(self.context, single)))
+                for batch in batches:
+                    self._draft_batch(batch, folder, progress)
+                for page, context in zip(single, contexts.result(), strict=True):
+                    folder.put(page.address(), self._template(page).render(context, page=page, key=None, chosen=[]))
+            finally:
+                self._con.interrupt()  # After a failure or Ctrl-C, nobody waits for the next batch.
 
     def context(self, page: Page, keys: Sequence[str] = ()) -> dict[str, Any]:
         with reach_internals(self._con.cursor()) as con:
@@ -92,18 +111,21 @@ class Site:
         with reach_internals(self._con.cursor()) as con:
             return bool(con.execute(f"select 1 from {rows} limit 1").fetchall())
 
-    def _draft_changed_pages(
-        self, folder: SiteFolder, page: Page, recipe: str, progress: Callable[[str, int, int], None]
-    ) -> None:
-        queries = PageQueries(self._con, page, self._mask, self._has_rows)
-        files = {
-            version: (page.address(version.shown), digest(recipe, version.checksum)) for version in queries.versions()
-        }
-        changed = [version for version, file in files.items() if not folder.keep(*file)]
-        for done, (version, context) in enumerate(zip(changed, queries.contexts(changed), strict=True), start=1):
-            name, inputs = files[version]
-            folder.put(name, self._template(page).render(context, page=page, key=version.shown, chosen=[]), inputs)
-            progress(f"Writing {page.kind} pages", done, len(changed))
+    def _changed_pages(self, folder: SiteFolder, recipe: str) -> Iterator[_Batch]:
+        for page in (page for page in self._pages.values() if page.key):
+            queries = PageQueries(self._con, page, self._mask, self._has_rows)
+            files = {it: (page.address(it.shown), digest(recipe, it.checksum)) for it in queries.versions()}
+            changed = [version for version, file in files.items() if not folder.keep(*file)]
+            done = 0
+            for part in slices(changed):
+                yield _Batch(page, [(it.shown, *files[it]) for it in part], queries.contexts(part), done, len(changed))
+                done += len(part)
+
+    def _draft_batch(self, batch: _Batch, folder: SiteFolder, progress: Callable[[str, int, int], None]) -> None:
+        template = self._template(batch.page)
+        for (key, name, inputs), context in zip(batch.files, batch.contexts, strict=True):
+            folder.put(name, template.render(context, page=batch.page, key=key, chosen=[]), inputs)
+        progress(f"Writing {batch.page.kind} pages", batch.done + len(batch.files), batch.total)
 
     def _template(self, page: Page) -> jinja2.Template:
         depth = (page.pattern if page.key else page.address()).count("/")
@@ -111,7 +133,7 @@ class Site:
 
     def _environment(self, root: str, is_standalone: bool = False) -> jinja2.Environment:
         """The templates for pages that reach the top of the site through `root`."""
-        templates = jinja2.Environment(
+        templates = _Templates(
             loader=jinja2.FileSystemLoader(TEMPLATES_DIR),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
@@ -121,6 +143,7 @@ class Site:
             bytecode_cache=compiled_templates(digest(_CODE, root, is_standalone)),
         )
 
+        @functools.lru_cache(4096)
         def url(kind: str, key: object = None) -> str | None:
             page = None if is_standalone else self._pages.get(kind)
             return root + page.address(key) if page and (key is not None or not page.key) else None
@@ -130,6 +153,13 @@ class Site:
         term = functools.cache(lambda label, column: link.format(url("dictionary") or "", column, label))
         templates.filters.update(readable.FILTERS, term=term)
         templates.globals.update(root=root, url=url, is_standalone=is_standalone, assets=self._assets)
-        templates.globals.update(pages=self._pages, dictionary=self._dictionary)
+        templates.globals.update(pages=self._pages, all_pages=pages(), dictionary=self._dictionary)
         templates.globals.update(is_samples=self._is_samples, is_anonymized=self._is_anonymized)
         return templates
+
+
+def _one_ahead(batches: Iterator[_Batch], beside: Executor) -> Iterator[_Batch]:
+    coming = beside.submit(next, batches, None)
+    while batch := coming.result():
+        coming = beside.submit(next, batches, None)
+        yield batch
