@@ -2,7 +2,10 @@
 -- incremental: run_id
 -- requires: workers
 with offered as (
-    select run_id, sum(cores * connected_s) as offered_core_s from workers semi join changed_runs using (run_id) group by 1
+    select run_id, sum(cores * connected_s) as offered_core_s
+    from workers
+    semi join changed_runs using (run_id)
+    group by run_id
 )
 
 select run_id, pool_core_s, offered_core_s

@@ -7,7 +7,8 @@ with logs as (
         -- A name that only says that this is a log gives way to the folder's, and so do TaskVine's own folders.
         regexp_replace(
             location,
-            '(/vine-run-info/[^/]+)?(/vine-logs)?/(performance|transactions|work_queue|stats|perf|tr|txn)(\.log|\.txt)?$',
+            '(/vine-run-info/[^/]+)?(/vine-logs)?'
+            || '/(performance|transactions|work_queue|stats|perf|tr|txn)(\.log|\.txt)?$',
             ''
         ) as named_part,
         regexp_replace(parse_filename(named_part), '(\.(wqlog|log|perf|stats|txt))?(\.(tr|txn))?$', '') as own_name

@@ -2,7 +2,7 @@
 -- into a log of its own, and each category's into another. The log that began first leads. One row per key of a log.
 -- materialized: view
 with limits as (
-    select 1000 as opening_us
+    select 999 as opening_us
 ),
 
 logs as (
@@ -13,13 +13,18 @@ logs as (
 same_starts as (
     select other.run_key, other.first_at, dated.time_when_started
     from (select distinct folder, time_when_started from logs where time_when_started is not null) as dated
-    inner join logs as other using (folder)
+    inner join (
+        select
+            *,
+            coalesce(time_when_started, epoch_us(first_at)) as start_us,
+            -- Joining on the millisecond keeps this from comparing every log with every other.
+            unnest([start_us // 1000, start_us // 1000 - 1]) as start_ms
+        from logs
+        where not is_of_category
+    ) as other on dated.folder = other.folder and dated.time_when_started // 1000 = start_ms
     cross join limits
-    where not is_of_category
-        and coalesce(
-            other.time_when_started = dated.time_when_started,
-            epoch_us(other.first_at) - dated.time_when_started between 0 and opening_us - 1
-        )
+    where start_us - dated.time_when_started
+        between 0 and case when other.time_when_started is null then opening_us else 0 end
 ),
 
 twins as (

@@ -2,7 +2,7 @@
 -- or its results where a record is lean, and its workers. One row per log and candidate with records in the log's time.
 -- requires: int_transactions_candidates
 with limits as (
-    select 16 as max_probes, 5_000_000 as clocks_differ_us
+    select 4 as first_probes, 12 as other_probes, 5_000_000 as clocks_differ_us
 ),
 
 open_pairs as (
@@ -28,6 +28,9 @@ dated as (
     inner join (from int_record_runs semi join open_pairs using (run_id)) using (run_key)
     anti join (from int_keys where is_of_category) using (run_key)
     cross join limits
+    -- The first records with tasks, which even a log cut short covers, and an even choice that every build repeats.
+    qualify row_number() over (partition by run_id order by tasks = 0, clock_us, tasks) <= first_probes
+        or row_number() over (partition by run_id order by md5_number(clock_us::text), tasks) <= other_probes
 ),
 
 probes as (
@@ -41,14 +44,9 @@ probes as (
         tasks > 0 as is_telling,
         unnest([task_event, 'CONNECTION']) as event,
         unnest([tasks, workers_joined]) as claimed
-    from (
-        from dated
-        inner join open_pairs using (run_id)
-        cross join limits
-        where earliest_us <= last_us
-        -- An even choice from the whole run, and the same in every build.
-        qualify row_number() over (partition by log_key, run_id order by md5(earliest_us::text), tasks) <= max_probes
-    )
+    from dated
+    inner join open_pairs using (run_id)
+    where earliest_us <= last_us
 ),
 
 -- Each copy of the log counts for itself, and the fullest is believed.

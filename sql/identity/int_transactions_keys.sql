@@ -22,7 +22,9 @@ continuations as (
     inner join keys as earlier on later.pid = earlier.pid and later.first_at > earlier.first_at
     where earlier.has_start
         and not later.has_start
-        and (later.first_at <= earlier.last_at or (not earlier.has_end and list_has_any(later.folders, earlier.folders)))
+        and (
+            later.first_at <= earlier.last_at or (not earlier.has_end and list_has_any(later.folders, earlier.folders))
+        )
     group by later.run_key
 )
 

@@ -8,7 +8,9 @@ end;
 
 -- The value that occurs most often, and of several such the least, so that every build gives the same.
 create macro commonest(value) as
-(list_sort(list_transform(map_entries(histogram(value)), lambda entry: {'rarity': -entry.value::bigint, 'it': entry.key})))[1].it;
+(list_sort(
+    list_transform(map_entries(histogram(value)), lambda entry: {'rarity': -entry.value::bigint, 'it': entry.key})
+))[1].it;
 
 -- A time held within a bound. Unlike greatest() and least(), these leave an unknown time unknown.
 create macro not_before(moment, bound) as case when moment < bound then bound else moment end;

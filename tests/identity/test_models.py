@@ -1,16 +1,6 @@
 """The small models of identity: rows in, rows out."""
 
-import duckdb
-
-from queuescope.models.runner import run_model
-
-
-def rows(model, columns, **tables):
-    con = duckdb.connect()
-    for name, (header, *values) in tables.items():
-        con.execute(f"create table {name} as from (values {', '.join(values)}) as given ({header})")
-    run_model(con, model)
-    return con.execute(f"select {columns} from {model} order by all").fetchall()
+from tests.identity.given import rows
 
 
 def test_a_log_matches_by_a_start_within_a_millisecond_that_is_unique_both_ways():

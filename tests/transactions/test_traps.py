@@ -136,6 +136,14 @@ LOGS = {
     .replace("TASK 1 WAITING_RETRIEVAL worker-a", "TASK 1 WAITING_RE7\n\x01garbage")
     .replace("TASK 2 READY fit FIRST_RESOURCES 1 {}", f"TASK 2 READY f{START}000000 5 MANAGER START")
     .removesuffix("4\n"),
+    "absurd": log(f"""{opening(cores="1e999")}
+        1 TASK 1 RUNNING worker-a  FIRST_RESOURCES {{"cores":[9e18,"cores"],"time_input_mgr":[9e12,"s"]}}
+        2 TASK 1 RETRIEVED SUCCESS  0  {worker_times(-START + 1, 9e12)}
+        3 WORKER worker-a TRANSFER INPUT data {"9" * 18}.0 {"9" * 18}.0"""),
+    "manual.md": "# Logs\nA log has lines such as\n\n" + log(task(1, 1, 2, 3))[:80] + "\n\nand so on.\n",
+    "headless": log(f"""1 TASK 1 RETRIEVED RESOURCE_EXHAUSTION  137  {{}} {{}}
+        1 TASK 2 RETRIEVED SUCCESS  1  {{}} {{}}
+        {task(1, 2, 3, 4)}"""),
     "whole": WHOLE,
     "copy": WHOLE,
     "prefix": WHOLE[: len(WHOLE) // 2],
@@ -314,3 +322,16 @@ def test_a_task_that_awaits_its_input_is_not_waiting_for_a_core(rows, folder, so
 
 def test_a_task_that_makes_a_temporary_file_again_is_a_recovery(rows):
     assert rows("chain/transactions", "tasks", "task_id", "is_recovery") == [(3,)]
+
+
+def test_impossible_amounts_are_unknown(rows):
+    assert rows("absurd", "attempts", "outcome, cores_allocated, send_s, held_s") == [("succeeded", None, None, 1)]
+    assert rows("absurd", "workers", "cores") == [(None,)]
+
+
+def test_a_text_that_quotes_a_line_is_no_log(rows):
+    assert rows("manual.md", "sources", "status") == [("ignored",)]
+
+
+def test_a_task_whose_dispatch_the_log_missed_is_still_one_task(rows):
+    assert rows("headless", "tasks", "task_id, attempts, outcome") == [(1, 1, "succeeded"), (2, 0, "failed")]

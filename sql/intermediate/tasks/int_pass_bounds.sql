@@ -6,6 +6,8 @@ with openers as (
         run_id,
         task_id,
         position,
+        logged_at,
+        try_number,
         event = 'WAITING' as is_queued,
         -- A queued line belongs to the dispatch that follows it.
         count(*) filter (not is_queued) over by_task + is_queued::int as attempt
@@ -20,5 +22,11 @@ select
     task_id,
     attempt::int as attempt,
     position as from_position,
-    coalesce(lead(position) over (partition by run_id, task_id order by position), 1::bigint << 62) as until_position
+    coalesce(lead(position) over by_task, 1::bigint << 62) as until_position,
+    logged_at as began_at,
+    lead(logged_at) over by_task as next_pass_at,
+    -- TaskVine does not count a try that the worker handed back.
+    lead(try_number) over by_task = try_number as is_try_repeated,
+    row_number() over by_task = 1 as is_first
 from openers
+window by_task as (partition by run_id, task_id order by position)

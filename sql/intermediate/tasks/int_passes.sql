@@ -2,15 +2,21 @@
 -- log may open late, and a task may be cancelled in the queue. One row per pass.
 -- incremental: run_id
 -- requires: int_transactions_copies
-with passes as (
+with bounds as materialized (
+    from int_pass_bounds
+),
+
+passes as (
     select
         events.run_id,
         events.task_id,
         coalesce(attempt, 0) as attempt,
+        from_position is null as began_unseen,
         min(position) as position,
+        min(next_pass_at) as next_pass_at,
+        bool_or(is_try_repeated) as is_try_repeated,
         min(logged_at) as first_at,
         any_value(category) as category,
-        min(try_number) as try_number,
         any_value(worker) as worker_name,
         min(logged_at) filter (event = 'WAITING') as queued_at,
         min(logged_at) filter (event = 'RUNNING') as dispatched_at,
@@ -37,7 +43,7 @@ with passes as (
         min(worker_started_at) as worker_started_at,
         min(worker_finished_at) as worker_finished_at
     from int_task_events as events
-    left join int_pass_bounds as bounds
+    left join bounds
         on events.run_id = bounds.run_id
         and events.task_id = bounds.task_id
         and position >= from_position
@@ -47,15 +53,14 @@ with passes as (
 )
 
 select
-    passes.* exclude (try_number),
-    names.worker_number,
-    lead(first_at) over by_task as next_pass_at,
-    -- TaskVine does not count a try that the worker handed back.
-    lead(try_number) over by_task = try_number as is_try_repeated
+    passes.* exclude (began_unseen) replace (
+        case when began_unseen then first_seen.began_at else passes.next_pass_at end as next_pass_at
+    ),
+    names.worker_number
 from passes
+left join (select run_id, task_id, began_at from bounds where is_first) as first_seen using (run_id, task_id)
 left join int_worker_names as names
     on passes.run_id = names.run_id
     and worker_name = names.name
     and dispatched_at >= names.from_at
     and dispatched_at < names.until_at
-window by_task as (partition by passes.run_id, task_id order by position)

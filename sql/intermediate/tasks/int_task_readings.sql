@@ -1,5 +1,6 @@
 -- The manager's gauges and counters over time, worked out from the transactions log. A gauge is its exact mean from
--- observed_at to until_at, and a counter its value at observed_at. One row per step of a run, or stretch without change.
+-- observed_at to until_at, and a counter its value at observed_at.
+-- One row per step of a run, or stretch without change.
 -- incremental: run_id
 -- requires: int_transactions_copies
 with changes as (

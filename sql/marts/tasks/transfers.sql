@@ -45,7 +45,7 @@ sources as (
 
 select
     run_id,  -- The run.
-    coalesce(int_connections.worker, nullif(placed.worker, '(null)')) as worker,  -- The worker's id, if it had given one.
+    coalesce(int_connections.worker, nullif(placed.worker, '(null)')) as worker,  -- The worker's id, if it gave one.
     worker_number,  -- The worker's connection, numbered from 1 in each run; with run_id, the key of `workers`.
     host,  -- Address of the worker's machine, without a port.
     host_label,  -- Short name of that machine, such as host-3: hosts are numbered in each run as they first connect.

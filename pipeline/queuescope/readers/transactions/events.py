@@ -13,7 +13,10 @@ import polars as pl
 
 _MICROS = 1_000_000
 _MB = 1 << 20
-_NUMBER = r"\d+(?:\.\d+)?"
+_NUMBER = r"[0-9]{1,18}(?:\.[0-9]+)?"
+# More than this is damage, or a stand-in for "unknown". It is the year 2106 in seconds, and four petabytes in MB.
+_MAX_AMOUNT = 1 << 32
+_MAX_CORES = 1 << 20
 
 _subject, _name, _event, _rest = map(pl.col, ("subject", "name", "event", "rest"))
 _task_id = _name.cast(pl.Int64, strict=False)
@@ -26,9 +29,10 @@ class Kind(NamedTuple):
     parse: Callable[[pl.LazyFrame], pl.LazyFrame]
 
 
-def _amount(name: str, text: pl.Expr = _rest) -> pl.Expr:
+def _amount(name: str, text: pl.Expr = _rest, limit: int = _MAX_AMOUNT) -> pl.Expr:
     """The 4 of `"name":[4,"unit"]`. A negative amount stands for an unknown one."""
-    return text.str.extract(rf'"{name}": ?\[?(\d[\d.eE+-]*)').cast(pl.Float64, strict=False)
+    amount = text.str.extract(rf'"{name}": ?\[?([0-9][0-9.eE+-]*)').cast(pl.Float64, strict=False)
+    return amount.clip(upper_bound=limit).replace(limit, None)
 
 
 def _micros(seconds: pl.Expr) -> pl.Expr:
@@ -36,7 +40,8 @@ def _micros(seconds: pl.Expr) -> pl.Expr:
 
 
 def _size(text: pl.Expr = _rest) -> dict[str, pl.Expr]:
-    return {"cores": _amount("cores", text), "memory_mb": _amount("memory", text), "disk_mb": _amount("disk", text)}
+    cores = _amount("cores", text, _MAX_CORES)
+    return {"cores": cores, "memory_mb": _amount("memory", text), "disk_mb": _amount("disk", text)}
 
 
 def _word(text: pl.Expr) -> pl.Expr:

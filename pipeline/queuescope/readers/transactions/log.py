@@ -9,9 +9,8 @@ from queuescope.readers.transactions.events import KINDS
 from queuescope.readers.transactions.stored import LOG_TABLES, as_stored, run_key
 
 _SUBJECTS = "MANAGER|MASTER|WORKER|TASK|TRANSFER|CATEGORY|LIBRARY|DUTY|APPLICATION"
-_TELLING = re.compile(
-    rf"(?m)^[ \t]*+(?:\d{{16}}[ \t]+\d+[ \t]+(?:{_SUBJECTS})[ \t]|#\s+(?:date )?time\s+(?:manager|master)[-_]pid\s)"
-)
+_HEADER = re.compile(r"\s*+#\s+(?:date\s+)?time\s+(?:manager|master)[-_]pid\s")
+_EVENT = re.compile(rf"\d{{16}}[ \t]+\d+[ \t]+(?:{_SUBJECTS})[ \t]")
 _WORDS = ("logged_at", "pid", "subject", "name", "event", "rest")
 _PLAIN_START = r"^[0-9]{16} [0-9]+ [A-Z]+ [^ \t]+ [^ \t]+(?: [^ \t]|$)"
 # What the next writer appended to the half line of a manager that was killed.
@@ -27,6 +26,16 @@ _EARLIEST, _LATEST = 10**15, 4_102_444_800 * 10**6
 
 _doc, _text, _subject, _name, _event, _at = map(pl.col, ("doc", "text", "subject", "name", "event", "logged_at"))
 _is_manager = _subject.is_in(["MANAGER", "MASTER"])
+
+
+def recognise(head: str) -> bool:
+    """The header, or else mostly events: a manual or a program that quotes a few is no log."""
+    if _HEADER.match(head):
+        return True
+    if "TASK" not in head and "WORKER" not in head:
+        return False
+    lines = [line for line in map(str.strip, head.splitlines()) if line and not line.startswith("#")]
+    return 2 * sum(bool(_EVENT.match(line)) for line in lines) > len(lines)
 
 
 def _manager_says(word: str) -> pl.Expr:
@@ -116,7 +125,7 @@ def read(batch: Batch) -> Tables:
 
 FORMAT = Format(
     "transactions_log",
-    _TELLING.search,
+    recognise,
     read,
     at_any_line,
     LOG_TABLES,
