@@ -99,3 +99,6 @@ select
     sum(millionths(columns(['core_hours_allocated', 'core_hours_idle', 'tasks_succeeded', 'tasks_unsuccessful']))) / 1e6
 from days
 group by name, step, step_at;
+
+-- A key by which labels sort with their numbers in order: run-2 before run-16.
+create macro natural_order(label) as regexp_replace(regexp_replace(label, '(\d+)', '000000000000\1', 'g'), '0*(\d{12})', '\1', 'g');

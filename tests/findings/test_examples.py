@@ -66,8 +66,9 @@ SCRIPTED = {
 @pytest.fixture(scope="module")
 def scripted(build, tmp_path_factory):
     start = int(time.time()) // 600 * 600 - 300 * 60  # So that the long run was heard in the last ten minutes.
+    draining = [{"minutes": 1, "waiting": 472 + 8 * minutes_left} for minutes_left in reversed(range(300))]
     runs = [
-        script("long", {"minutes": 300, "waiting": 472}, start=start, version="7.16.4"),
+        script("long", *draining, start=start, version="7.16.4"),
         script("failing", {"failed": 6}, start=start, owner="fails", version="7.3.3 FINAL"),
         script("failing too", {"failed": 2}, start=start, owner="fails"),
         script("idle", {"gpus": 20}, start=start, owner="idles"),

@@ -50,6 +50,7 @@ def test_the_overview_leads_with_the_people_to_contact(site, visit):
     assert texts(page, "h1") == ["3 people to contact"]
     assert texts(page, "#contacts .name") == lab.TODAY
     assert texts(page, "#contacts td.n") == ["12 h15 h in 2 runs", "4 h", "6 h"]
+    assert texts(page, "#earlier a") == ["xavier"]
     news = dict(zip(texts(page, "#changes h3"), texts(page, "#changes ul"), strict=True))
     assert "xavier" in news["New trouble"] and "wanda" in news["Cleared up"] and "ursula" in news["New owners"]
     page.locator("#contacts").get_by_role("link", name="zelda").click()
@@ -63,6 +64,8 @@ def test_a_list_that_is_cut_says_so_and_charts_reach_the_whole_archive(tmp_path,
     page = visit(site / "index.html")
     assert texts(page, "h1") == ["55 people to contact"]
     assert "The first 50 of 55." in page.inner_text("main") and "The first 10 of 55 " in page.inner_text("main")
+    assert download_csv(page, "[data-chart=fleet_cores]")[0]["step_at"].startswith("2025-01-10")
+    page.get_by_role("button", name=re.compile("Reset|Whole")).first.click()
     assert download_csv(page, "[data-chart=fleet_cores]")[0]["step_at"].startswith("2022-04-16")
     page = visit(site / "quality.html")
     assert download_csv(page, "[data-chart=coverage]")[0]["step_at"].startswith("2022-04-16")

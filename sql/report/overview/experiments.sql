@@ -3,10 +3,10 @@
 select *
 from (
     select
-        run_id, label, owner, system, started_at, last_seen_at, wall_s, startup_s, makespan_s, tasks_done, failure_rate,
+        run_id, label, owner, system, started_at, last_seen_at, wall_s, startup_s, makespan_s, tasks_done, tasks_succeeded, failure_rate,
         task_hours, concurrency, hours_lost, worst_severity, verdict
     from int_run_rows
     order by started_at desc, run_id
     limit 200
 )
-order by regexp_extract(label, '^\D*'), try_cast(regexp_extract_all(label, '\d+') as bigint[]), label
+order by natural_order(label), label

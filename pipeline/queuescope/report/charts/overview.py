@@ -58,7 +58,12 @@ def _experiment_times() -> alt.Chart:
         .mark_bar()
         .encode(
             x=alt.X("value:Q", axis=ticks),
-            y=alt.Y("label:N", title=None, axis=alt.Axis(labelLimit=alt.ExprRef("min(260, 100 + width / 4)"))),
+            y=alt.Y(
+                "label:N",
+                sort=alt.EncodingSortField("position", op="min"),
+                title=None,
+                axis=alt.Axis(labelLimit=alt.ExprRef("min(260, 100 + width / 4)")),
+            ),
             color=alt.Color("series:N", scale=colours, title=None),
             order="place:Q",
             tooltip=[tip("label", "Run"), *(tip(column, phase, "duration") for column, phase in _PHASES.items())],
