@@ -30,7 +30,7 @@ select
     concurrency,  -- The size of the pool, as the tasks that it has room for at once.
     predicted_s,  -- Predicted time from first dispatch to last result.
     concurrency = own_concurrency as is_own,  -- Whether this is the run's own pool.
-    max(if(is_own, predicted_s, null)) over (partition by run_id) / predicted_s as speedup,  -- The prediction for the run's own pool / that for this one.
+    quotient(max(if(is_own, predicted_s, null)) over (partition by run_id), predicted_s) as speedup,  -- The prediction for the run's own pool / that for this one.
     if(concurrency < useful_concurrency, 'workers', final_limit) as limited_by,  -- What sets the time: workers, or else `run_scaling.final_limit`.
     concurrency / own_concurrency as pool_factor,  -- This pool / the run's own.
     basis,

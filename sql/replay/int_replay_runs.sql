@@ -36,7 +36,7 @@ select
     attempts,
     end_s,
     usual_cores,
-    greatest(1, round(round(usual_cores / size, 6)))::bigint as slots,  -- The tasks that the usual pool has room for.
+    least(greatest(1, round(round(usual_cores / size, 6))), 1e9)::bigint as slots,  -- The tasks that the usual pool has room for.
     manager_s,
     longest_s,
     queue_limit,

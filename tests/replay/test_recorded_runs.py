@@ -33,6 +33,19 @@ def test_four_slots_predict_the_other_pools(recorded, name, slots):
     ]
 
 
+@pytest.fixture(scope="module")
+def pools(build):
+    return build(ROOT / "tests/data/pools", only=TABLES)
+
+
+@pytest.mark.parametrize("name", ["chains", "cold", "mixed", "think", "think-vine", "unpack", "window"])
+def test_two_workers_and_four_predict_each_other(pools, name):
+    [(small_s, doubled_s)] = of(pools, "run_scaling", "measured_s, doubled_s", f"{name}-2")
+    [(large_s, half_s)] = of(pools, "run_scaling", "measured_s, half_s", f"{name}-4")
+    assert doubled_s == pytest.approx(large_s, rel=0.05)
+    assert half_s == pytest.approx(small_s, rel=0.1)
+
+
 @pytest.mark.parametrize(
     ("name", "cause"),
     [("filbert", "slow_host"), ("ginkgo", "stragglers"), ("holly", "workers_lost"), ("ironwood", "over_allocated")],

@@ -6,6 +6,11 @@ import tarfile
 
 import pytest
 
+from queuescope.building import ingest
+from queuescope.config import Settings
+from queuescope.replay.hadoop import model
+from queuescope.replay.hadoop.replay import replay
+from queuescope.store.connect import open_warehouse
 from tests.conftest import ROOT
 from tests.traces.helpers import SAMPLE, dag, delayed, job, task, write
 
@@ -38,6 +43,7 @@ def odd(build, tmp_path_factory):
         sizes = {"mapreduce.map.memory.mb": memory, "mapreduce.map.cpu.vcores": "2"}
         maps = [{"attempts": [{"startTime": 5000, "finishTime": end}]} for end in (15000, 25000)]
         write(folder / name, {"jobID": "j", "jobMapMB": 200, "mapTasks": maps, "jobProperties": sizes})
+    write(folder / "early", job("a", task(count=2), start=-1))
     write(folder / "recipe", {"num_jobs": 1, "workloads": []})
     write(folder / "racks", {"rack": "r", "nodes": [{"node": "n"}]})
     return build(folder)
@@ -90,6 +96,11 @@ def test_request_delays_hold_a_dag_job_back(odd):
     assert rows(odd, "select peak_containers, peak_memory_mb from traces where trace = 'dag'") == [(2, 8192)]
 
 
+def test_a_trace_counts_the_jobs_that_it_lost_and_keeps_those_that_were_repaired(odd):
+    totals = "select trace, jobs, containers, jobs_skipped from traces where trace in ('doubtful', 'early') order by 1"
+    assert rows(odd, totals) == [("doubtful", 2, 2, 1), ("early", 1, 2, 0)]
+
+
 def test_counts_stay_counts(odd):
     assert rows(odd, "select containers from trace_tasks where trace = 'counts'") == [(10**9,)]
     assert rows(odd, "select jobs, memory_mb_s from traces where trace = 'counts'") == [(1000, 1024e9)]
@@ -140,18 +151,37 @@ def test_what_cannot_be_read_or_replayed_is_a_problem(odd):
         ("counts", 1, "repaired"),
         ("doubtful", 1, "repaired"),
         ("doubtful", 3, "skipped"),
+        ("early", 1, "repaired"),
         ("recipe", 1, "skipped"),
     ]
     assert "job a (line 1) can never finish" in found[1][3]
-    assert "holds no jobs" in found[3][3]
+    assert "holds no jobs" in found[4][3]
     assert rows(odd, "select makespan_s, lower_bound_s from trace_replays where trace = 'doubtful'") == [(None, None)]
     assert rows(odd, "select format from sources where path like '%racks'") == [("topology",)]
 
 
 def test_every_model_takes_an_archive_with_no_trace(build):
     con = build(ROOT / "raw/samples/pages/dihedral.txt")
-    for model in (ROOT / "sql/traces").glob("*.sql"):
-        assert rows(con, f"from {model.stem}") == []
+    for file in (ROOT / "sql/traces").glob("*.sql"):
+        assert rows(con, f"from {file.stem}") == []
+
+
+def test_a_new_trace_does_not_replay_the_old_ones(tmp_path, monkeypatch):
+    replayed = []
+
+    def noting(jobs, *others):
+        replayed.extend(jobs["job_id"])
+        return replay(jobs, *others)
+
+    monkeypatch.setattr(model, "replay", noting)
+    (raw := tmp_path / "raw").mkdir()
+    settings = Settings(raw=(raw,), warehouse=tmp_path / "warehouse")
+    for name in "ab":
+        write(raw / name, job(name, task(3)))
+        ingest(settings)
+    assert replayed == ["a", "b"]
+    with open_warehouse(settings) as con:
+        assert rows(con, "select trace, makespan_s from trace_replays order by 1") == [("a", 3), ("b", 3)]
 
 
 def test_a_generated_trace(build, tmp_path):

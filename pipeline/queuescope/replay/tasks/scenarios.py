@@ -1,11 +1,11 @@
 """Which replays each run gets: a curve over pools of other sizes, and one for each suspected cause of delay."""
 
-import functools
 from collections.abc import Callable, Iterator
 from math import ceil, inf
 
 import polars as pl
 
+from queuescope.compiled import compiled
 from queuescope.replay.tasks.simulation import Column, Pool, Steps, Waits, simulate
 from queuescope.replay.tasks.workloads import CHANGEABLE, Workload, workloads
 
@@ -27,7 +27,8 @@ def replays(
     runs: pl.DataFrame, steps: pl.DataFrame, waits: pl.DataFrame, pools: pl.DataFrame, changes: pl.DataFrame
 ) -> pl.DataFrame:
     """One row per run and replay. `cause` is what was taken away, if anything."""
-    loop, convert = (_compiled(), _array) if len(steps) >= COMPILE_FROM_ATTEMPTS else (simulate, pl.Series.to_list)
+    is_large = len(steps) >= COMPILE_FROM_ATTEMPTS
+    loop, convert = (compiled(simulate), _array) if is_large else (simulate, pl.Series.to_list)
     rows = [
         (run.run_id, *replay)
         for run in workloads(runs, steps, waits, pools, changes, convert)
@@ -75,11 +76,3 @@ def _scatter(column: Column, positions: Column, values: Column) -> None:
 
 def _array(values: pl.Series) -> Column:
     return values.to_numpy(writable=True)  # A read-only array is another type to numba, and would be compiled anew.
-
-
-@functools.cache
-def _compiled() -> Simulate:
-    import numba
-
-    loop: Simulate = numba.njit(cache=True, nogil=True)(simulate)
-    return loop

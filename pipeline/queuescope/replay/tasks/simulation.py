@@ -1,4 +1,7 @@
-"""The event loop of a task replay. It uses only what numba can compile, and runs as it stands on small inputs."""
+"""The event loop of a task replay. It uses only what Numba can compile, and runs as it stands on small inputs.
+
+docs/what-if.md describes the model, and works through an example.
+"""
 
 from heapq import heappop, heappush
 from typing import Any, NamedTuple

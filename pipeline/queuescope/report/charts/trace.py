@@ -11,7 +11,7 @@ _PERIOD = [tip("step_at", "From", "elapsed"), tip("step_end_at", "To", "elapsed"
 
 def _elapsed(column: str, *, is_zoomed: bool = False) -> alt.X:
     """A time scale puts its ticks on whole minutes and hours."""
-    scale = alt.Scale(type="utc", domainRaw=alt.ExprRef("time_window") if is_zoomed else alt.Undefined)
+    scale = alt.Scale(type="utc", clamp=True, domainRaw=alt.ExprRef("time_window") if is_zoomed else alt.Undefined)
     ticks = axis("Time into the trace (h:mm:ss)", "elapsed", tickCount=alt.ExprRef("width / 90"))
     return alt.X(field=column, type="temporal", scale=scale, axis=ticks)
 
