@@ -14,6 +14,16 @@ deeds as (
     select run_id, dispatched_at as done_at, ready_at, send_s from attempts semi join changed_runs using (run_id)
 ),
 
+-- About the first 5,000 tasks are enough to tell.
+periods as (
+    select
+        run_id,
+        first_dispatch_at + to_seconds(seconds_between(first_dispatch_at, last_result_at) * least(1, 5000 / tasks))
+            as until_at
+    from int_task_totals
+    where tasks > 0
+),
+
 pairs as (
     select
         run_id,
@@ -21,7 +31,8 @@ pairs as (
         lag(if(is_return, done_at, null)) over in_order as returned_at,
         if(ready_at <= returned_at, seconds_between(returned_at, done_at) - send_s, null) as away_s
     from deeds
-    where done_at is not null
+    inner join periods using (run_id)
+    where done_at <= until_at
     window in_order as (partition by run_id order by done_at, ready_at nulls first, is_return nulls first, send_s)
 )
 

@@ -1,5 +1,6 @@
 """Recognises Hadoop's workload files."""
 
+import functools
 import re
 from itertools import islice
 
@@ -18,6 +19,7 @@ _KEY = re.compile(rf"({STRING}|'[^'\n]*+'|[\w.-]++)(\s*+:)?|//.*")
 _OPENINGS_TRIED = 5
 
 
+@functools.lru_cache(1)  # Each of the four formats asks in turn.
 def recognise(head: str) -> str | None:
     for opening in islice(_OPENING.finditer(head), _OPENINGS_TRIED):
         for format, signs in _SIGNS.items():
