@@ -14,7 +14,8 @@ judged as (
         -- A manager may count an event a moment before or after it logs it.
         greatest(ahead_by, behind_by) <= is_soon::int as agrees,
         coalesce(mean_difference, 'infinity'::double) as difference,
-        (not is_settled, ahead_by + behind_by, difference, not shares_folder, apart_us, log_key, run_id) as doubt
+        (not is_settled, ahead_by + behind_by, not is_at_once, difference, not shares_folder, apart_us, log_key, run_id)
+            as doubt
     from int_transactions_candidates
     inner join (select log_key, lines_skipped from int_transactions_keys where run_key = log_key) using (log_key)
     left join int_transactions_checks using (log_key, run_id)

@@ -21,6 +21,7 @@ def test_a_transactions_log_takes_the_run_whose_counters_agree_best():
     candidates = [
         "log_key, run_id, apart_us, shares_folder, is_at_once, is_soon, is_settled",
         "('a', 'nearer', 10, false, true, true, false), ('a', 'agreeing', 900, false, true, true, false)",
+        "('a', 'less near', 90000, false, false, true, false)",
         "('b', 'sibling', 900, true, true, true, true)",
         "('c', 'silent', 900000, false, false, true, false)",
         "('d', 'damaged', 900, false, true, true, false)",
@@ -29,6 +30,7 @@ def test_a_transactions_log_takes_the_run_whose_counters_agree_best():
     checks = [
         "log_key, run_id, has_evidence, log_ahead_by, log_behind_by, mean_difference",
         "('a', 'nearer', true, 0, 0, 3), ('a', 'agreeing', true, 0, 0, 1)",
+        "('a', 'less near', true, 0, 0, 0)",
         "('d', 'damaged', true, 0, 9, 9), ('e', 'stranger', true, 0, 9, 9)",
     ]
     keys = ["run_key, log_key, lines_skipped", *(f"('{key}', '{key}', {int(key == 'd')})" for key in "abcde")]
