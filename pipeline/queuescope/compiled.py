@@ -11,6 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
 from queuescope.digests import digest_sources
 
 # About as much text as the interpreter scans while Numba would load.
@@ -38,8 +40,12 @@ def kernel(function: Function) -> Function:
 
     @functools.wraps(function)
     def run(*arguments: Any) -> Any:
-        chosen = function if _bytes_expected < INTERPRETED_BYTES else compiled(function, **_UNCOUNTED)
-        return chosen(*arguments)
+        if _bytes_expected >= INTERPRETED_BYTES:
+            return compiled(function, **_UNCOUNTED)(*arguments)
+        # The interpreter indexes a view faster than an array, and gets ints that cannot overflow.
+        return function(
+            *(each.data if isinstance(each, np.ndarray) and each.flags.aligned else each for each in arguments)
+        )
 
     return cast(Function, run)
 
@@ -53,7 +59,7 @@ def helper(function: Function) -> Function:
 @helper
 def unsigned(index: int) -> int:
     """An index as it is. The compiler now knows that it is not negative, and does not allow for that at each use."""
-    return int(index) & 0x7FFFFFFF
+    return index & 0x7FFFFFFF
 
 
 def compiled(function: Function, **options: bool) -> Function:
@@ -63,13 +69,18 @@ def compiled(function: Function, **options: bool) -> Function:
 
 
 @functools.cache
+def _digest_of(folder: Path) -> str:
+    return digest_sources(Path(__file__), folder)
+
+
+@functools.cache
 def _compiled(function: Callable[..., Any], **options: bool) -> Any:
     import numba.extending
 
     while _helpers:
         numba.extending.register_jitable(forceinline=True, **_CHECKED, **_UNCOUNTED)(_helpers.pop())
     # Numba's cache goes by this name and by the function's own file, and would miss a change to what it imports.
-    function.__qualname__ += digest_sources(Path(__file__), Path(inspect.getfile(function)).parent)
+    function.__qualname__ += _digest_of(Path(inspect.getfile(function)).parent)
     try:
         return numba.njit(cache=True, nogil=True, **_CHECKED, **options)(function)
     except RuntimeError:  # Neither the package's folder nor the user's cache can be written.

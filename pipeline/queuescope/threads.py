@@ -8,9 +8,7 @@ import functools
 import os
 import resource
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from queuescope.errors import UserError
 
@@ -18,8 +16,6 @@ MAX_DEFAULT_JOBS = 8
 # Each job adds a thread to some ten pools. The fixed ones are allocators, and the engine that bundles Vega once.
 THREADS_PER_JOB = 10
 FIXED_THREADS = 30
-
-Item = TypeVar("Item")
 
 _PROC = Path("/proc")
 _CGROUPS = Path("/sys/fs/cgroup")
@@ -49,20 +45,11 @@ def environment(wanted: int | None) -> dict[str, str]:
         **dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "ARROW_IO_THREADS"), str(jobs(wanted))),
         "OPENBLAS_NUM_THREADS": "1",
         "TOKIO_WORKER_THREADS": "1",  # vl-convert.
+        # Each batch needs the memory that the last one freed, so allocators should share it and keep it a while.
+        "ARROW_DEFAULT_MEMORY_POOL": "system",
         "JE_ARROW_MALLOC_CONF": "background_thread:false",
-        "_RJEM_MALLOC_CONF": "max_background_threads:1",  # polars' allocator.
+        "_RJEM_MALLOC_CONF": "max_background_threads:1,narenas:1,dirty_decay_ms:2000,muzzy_decay_ms:0",  # polars.
     }
-
-
-def ahead(items: Iterator[Item]) -> Iterator[Item]:
-    """The same items, each made in another thread while the caller works on the one before."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(list, islice(items, 1))
-        while made := coming.result():
-            coming = thread.submit(list, islice(items, 1))
-            yield made.pop()
 
 
 @functools.cache

@@ -1,14 +1,19 @@
 import os
+import shutil
 import signal
+import threading
 from dataclasses import replace
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from queuescope.building import ingest
 from queuescope.config import Settings
 from queuescope.errors import UserError
-from queuescope.store import batches, executors, intake
+from queuescope.readers import dispatch
+from queuescope.sources import decode
+from queuescope.store import batches, executors, intake, parts
 from queuescope.store.executors import local_jobs
 
 ROOT = Path(__file__).parents[2]
@@ -17,6 +22,48 @@ ROOT = Path(__file__).parents[2]
 @pytest.mark.parametrize(("jobs", "memory", "expected"), [(16, None, 16), (16, 1 << 30, 2), (2, 100 << 20, 1)])
 def test_memory_limits_the_batches_read_at_once(jobs, memory, expected):
     assert local_jobs(Settings(jobs=jobs, memory=memory)) == expected
+
+
+@pytest.mark.parametrize("packing", ["one file", "tar"])
+def test_one_large_file_is_read_by_several_threads_with_the_same_result(packing, tmp_path, monkeypatch):
+    monkeypatch.setattr(decode, "BLOCK_BYTES", 10_000)
+    monkeypatch.setattr(dispatch, "BATCH_CHARS", 1)
+    monkeypatch.setattr(dispatch, "DOCUMENT_CHARS", 10_000 if packing == "one file" else 10**6)
+    day = sorted((ROOT / "raw/samples/history/2026").iterdir())
+    paths = (
+        day if packing == "one file" else [shutil.make_archive(tmp_path / "all", "tar", ROOT / "raw/samples/history")]
+    )
+    batch = [(str(path), (1, 1, 1)) for path in paths]
+    readers, read = set(), dispatch._read
+    monkeypatch.setattr(dispatch, "_read", lambda *job: readers.add(threading.get_ident()) or read(*job))
+
+    def records(jobs):
+        settings = Settings(warehouse=tmp_path / str(jobs), jobs=jobs)
+        [written] = executors.read_all(settings, batches.read_batch, [batch], lambda files: None)
+        return pl.read_parquet(written["records"])
+
+    alone = records(1)
+    readers.clear()
+    writers, write = set(), parts.write_part
+    monkeypatch.setattr(parts, "write_part", lambda *part: writers.add(threading.get_ident()) or write(*part))
+    assert records(2).equals(alone)
+    assert len(alone) > 50
+    assert readers and readers.isdisjoint(writers)
+
+
+def test_ctrl_c_stops_the_batches_that_are_under_way():
+    started, was_stopped = threading.Event(), []
+
+    def read(warehouse, batch, jobs, stop):
+        if batch[0][0] == "long":
+            started.set()
+            was_stopped.append(stop.wait(20))
+        started.wait(20)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        executors.read_all(Settings(jobs=2), read, [[("long", (1, 1, 1))], [("short", (1, 1, 1))]], print)
+    assert was_stopped == [True]
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_tables(tmp_path, tables, monkeypatch):

@@ -6,8 +6,13 @@ from typing import Any, Literal
 
 import polars as pl
 
+from queuescope.sources.units import unit_of
+
 # Stored tables by name. Each frame has a `doc` column, an index into `Batch.names`.
 Tables = dict[str, pl.DataFrame]
+
+# The path and archive member of a document.
+Name = tuple[str, str | None]
 
 ZEROED = "line holds zero bytes, as a crash or a failing disk leaves them"
 
@@ -18,10 +23,9 @@ _text = pl.col("text")
 class Batch:
     """Text of one format, decoded, with LF line ends: many small documents, or consecutive pieces of a large one."""
 
-    # Survives from one batch to the next, for what a document's later pieces need to know.
+    # Passed on to the batch in which an unfinished document goes on, for what that needs to know.
     memory: dict[str, Any] = field(default_factory=dict)
-    # Path and archive member of each document.
-    names: list[tuple[str, str | None]] = field(default_factory=list)
+    names: list[Name] = field(default_factory=list)
     # The document and the text of each piece.
     pieces: list[tuple[int, str]] = field(default_factory=list)
     # Whether the last document goes on in the next batch, as its document 0.
@@ -71,6 +75,11 @@ class Format:
     counted: tuple[str, ...] = ("records", "services")
     # Raise it when the same text would now give other rows: the format's files that are still there are read again.
     version: int = 1
+
+
+def unit_of_document(name: Name) -> str:
+    path, member = name
+    return unit_of(path if member is None else f"{path}/{member}")
 
 
 def at_any_line(text: str) -> int:

@@ -100,7 +100,7 @@ def _run_keys(identities: pl.Series) -> pl.Series:
 
 
 def _without_impossible_amounts(frame: pl.DataFrame, seen: pl.Expr) -> tuple[pl.DataFrame, Tables]:
-    negative = {name: frame[name] < 0 for name in _AMOUNTS if name in frame}
+    negative = frame.select(pl.selectors.by_name(_AMOUNTS, require_all=False) < 0).to_dict()
     frame, overflowed = _set_aside(frame, negative, "negative after an overflow")
     frame, too_long = _without_impossible_buckets(_complete(frame, DTYPES), seen)
     frame, too_large = _without_impossible_sizes(frame)
@@ -159,7 +159,8 @@ def finish_managers(frame: pl.DataFrame) -> Tables:
     )
     frame, impossible = _without_impossible_amounts(frame, pl.coalesce("clock", "heard"))
     # A run is known by the start that it claims, even when its clock is wrong.
-    frame = frame.with_columns(identity=_identities(frame), observed_at=pl.coalesce("clock", clocks.observed_at()))
+    seen = pl.coalesce("clock", clocks.observed_at()) if frame["clock"].has_nulls() else pl.col("clock")
+    frame = frame.with_columns(identity=_identities(frame), observed_at=seen)
     frame, mistimed = _on_the_catalogs_clock(frame)
     return merge(_stored(frame), misdated, impossible, mistimed)
 

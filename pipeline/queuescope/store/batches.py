@@ -1,8 +1,11 @@
 """Cut the files to read into batches, and turn one batch into Parquet parts."""
 
+import threading
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from functools import reduce
+from itertools import takewhile
 from operator import or_
 from pathlib import Path
 
@@ -22,14 +25,18 @@ _PACKED_SUFFIXES = (".gz", ".tgz", ".zst", ".xz", ".bz2", ".zip")
 _USUAL_RATIO = 6
 
 
+def text_bytes(files: list[RawFile]) -> int:
+    """About how much there is to read."""
+    return sum(size * _USUAL_RATIO if path.endswith(_PACKED_SUFFIXES) else size for path, (size, _, _) in files)
+
+
 def cut_into_batches(units: Iterable[list[RawFile]]) -> Iterator[list[RawFile]]:
     """The files of a unit are read together, so they stay side by side in one batch."""
     batch: list[RawFile] = []
     size = 0
     for unit in units:
         batch += unit
-        for path, (file_bytes, _, _) in unit:
-            size += file_bytes * _USUAL_RATIO if path.endswith(_PACKED_SUFFIXES) else file_bytes
+        size += text_bytes(unit)
         if size >= BATCH_BYTES or len(batch) >= BATCH_FILES:
             yield batch
             batch, size = [], 0
@@ -37,11 +44,13 @@ def cut_into_batches(units: Iterable[list[RawFile]]) -> Iterator[list[RawFile]]:
         yield batch
 
 
-def read_batch(warehouse: Path, batch: list[RawFile]) -> Parts:
-    """Shares nothing with other batches and may run twice, so it suits any executor."""
+def read_batch(warehouse: Path, batch: list[RawFile], jobs: int = 1, stop: threading.Event | None = None) -> Parts:
+    """Shares nothing with other batches and may run twice, so it suits any executor. `stop` abandons it."""
     unpacker = Unpacker(scratch=draft_folder(warehouse))
     documents = (document for path, _ in batch for document in unpacker.documents(path))
-    parts = write_tables(warehouse, map(_with_reader_version, dispatch.read_documents(documents)))
+    with closing(dispatch.read_documents(documents, jobs)) as chunks:
+        wanted = takewhile(lambda _: not (stop and stop.is_set()), chunks)
+        parts = write_tables(warehouse, map(_with_reader_version, wanted))
 
     spoiled = [failure.place for failure in unpacker.failures if failure.spoils_content]
     if spoiled:

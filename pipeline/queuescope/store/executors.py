@@ -1,23 +1,40 @@
 """Where batches run: on this machine, or on a Dask cluster that sees the same files."""
 
 import contextlib
-from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from queuescope import threads
 from queuescope.config import Settings
 from queuescope.errors import UserError
-from queuescope.store.location import draft_folder
+from queuescope.sources.scan import RawFile
+from queuescope.store.batches import text_bytes
+from queuescope.store.location import Parts, draft_folder
 from queuescope.store.receipt import store_version
 
 BYTES_PER_JOB = 500 << 20
 
 
-def open_executor(settings: Settings, batches: int) -> contextlib.AbstractContextManager[Executor]:
-    if settings.scheduler:
-        return _on_cluster(settings.scheduler, settings.warehouse)
-    return ThreadPoolExecutor(min(local_jobs(settings), batches))
+Read = Callable[..., Parts]
+
+
+def read_all(
+    settings: Settings, read: Read, batches: list[list[RawFile]], on_done: Callable[[int], None]
+) -> list[Parts]:
+    """What `read` gives for each batch, in order. `on_done` is told how many files each finished batch had."""
+    start = _on_cluster if settings.scheduler else _on_threads
+    with start(settings, read, batches) as futures:
+        sizes = dict(zip(futures, map(len, batches), strict=True))
+        try:
+            for future in as_completed(futures):
+                future.result()
+                on_done(sizes[future])
+        finally:
+            for future in futures:
+                future.cancel()
+        return [future.result() for future in futures]
 
 
 def local_jobs(settings: Settings) -> int:
@@ -26,7 +43,23 @@ def local_jobs(settings: Settings) -> int:
 
 
 @contextlib.contextmanager
-def _on_cluster(address: str, warehouse: Path) -> Iterator[Executor]:
+def _on_threads(settings: Settings, read: Read, batches: list[list[RawFile]]) -> Iterator[list[Future[Parts]]]:
+    """A batch that is much of the work, as one large file or archive is, gets that share of the jobs for itself."""
+    jobs, sizes, stop = local_jobs(settings), list(map(text_bytes, batches)), threading.Event()
+    total = max(1, sum(sizes))
+    with ThreadPoolExecutor(jobs) as pool:  # Leaving it waits, so whoever cleans up races no writer.
+        try:
+            yield [
+                pool.submit(read, settings.warehouse, batch, max(1, round(jobs * size / total)), stop)
+                for batch, size in zip(batches, sizes, strict=True)
+            ]
+        finally:
+            stop.set()
+
+
+@contextlib.contextmanager
+def _on_cluster(settings: Settings, read: Read, batches: list[list[RawFile]]) -> Iterator[list[Future[Parts]]]:
+    address, warehouse = settings.scheduler, settings.warehouse
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -43,7 +76,8 @@ def _on_cluster(address: str, warehouse: Path) -> Iterator[Executor]:
                     raise UserError(
                         f"The Dask worker {worker} needs this version of queuescope and must see {warehouse}."
                     )
-            yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+            executor = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+            yield [executor.submit(read, warehouse, batch) for batch in batches]
         except (KilledWorker, TimeoutError, ImportError) as error:
             raise UserError(f"The Dask cluster at {address} could not read the files: {error}") from None
 

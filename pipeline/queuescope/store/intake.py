@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection
-from concurrent.futures import as_completed
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -13,7 +12,7 @@ from queuescope.sources.scan import RawFile, stored_path
 from queuescope.sources.units import unit_of
 from queuescope.store.batches import cut_into_batches, read_batch
 from queuescope.store.changes import Manifest, find_changes
-from queuescope.store.executors import open_executor
+from queuescope.store.executors import read_all
 from queuescope.store.moves import find_moved
 from queuescope.store.roots import Listing
 from queuescope.store.shelf import Shelf
@@ -76,19 +75,14 @@ def _read(units: list[list[RawFile]], settings: Settings, progress: Progress) ->
         return fresh
     done, total = 0, sum(map(len, units))
     progress("Reading files", done, total)
-    batches = list(cut_into_batches(units))
-    with open_executor(settings, len(batches)) as executor:
-        sizes = {executor.submit(read_batch, settings.warehouse, batch): len(batch) for batch in batches}
-        try:
-            for future in as_completed(sizes):
-                future.result()
-                done += sizes[future]
-                progress("Reading files", done, total)
-        finally:
-            for future in sizes:
-                future.cancel()
-    for future in sizes:
-        fresh.add(future.result())
+
+    def count(files: int) -> None:
+        nonlocal done
+        done += files
+        progress("Reading files", done, total)
+
+    for parts in read_all(settings, read_batch, list(cut_into_batches(units)), count):
+        fresh.add(parts)
     return fresh
 
 

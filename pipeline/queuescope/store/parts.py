@@ -45,16 +45,16 @@ def write_tables(warehouse: Path, chunks: Iterable[dict[str, pl.DataFrame]]) -> 
 def write_part(warehouse: Path, table: str, rows: pl.LazyFrame) -> Path:
     """Through pyarrow for its delta encoding, in which counters take a third less room and half the time to read."""
     part, frame = new_part(warehouse, table), rows.collect()
-    integers = frame.select(pl.selectors.integer() | pl.selectors.datetime()).columns
+    integers = {name for name, type in frame.schema.items() if type.is_integer() or type == pl.Datetime}
     pq.write_table(
         frame.to_arrow(compat_level=pl.CompatLevel.newest()),
         part,
-        compression="zstd",
-        compression_level=1,
+        # Differences are small already, and LZ4 finds nearly as much in them as zstd does.
+        compression={name: "lz4" if name in integers else "zstd" for name in frame.columns},
         row_group_size=ROW_GROUP_ROWS,
         write_batch_size=1 << 14,
         column_encoding=dict.fromkeys(integers, "DELTA_BINARY_PACKED"),
-        use_dictionary=[name for name in frame.columns if name not in (*integers, *_SELDOM_REPEATED)],
+        use_dictionary=[name for name in frame.columns if name not in integers and name not in _SELDOM_REPEATED],
         write_statistics=_FILTERED_BY,
         store_schema=False,
     )

@@ -33,8 +33,8 @@ def _as_frame(text: Text, found: Ints) -> pl.DataFrame:
 @kernel
 def _split_at_space(data: bytes, starts: Ints, ends: Ints, found: Ints) -> None:
     for row in range(len(starts)):
-        end = int(ends[row])
-        key, _ = trimmed(data, int(starts[row]), end)
+        end = ends[row]
+        key, _ = trimmed(data, starts[row], end)
         space = find(data, SPACE, key, end)
         found[0, row], found[1, row] = key, space if space < end else key
         found[2, row], found[3, row] = trimmed(data, space, end)
@@ -58,14 +58,14 @@ def _without_margins(data: bytes, start: int, end: int) -> tuple[int, int]:
 @kernel
 def _split_at_pipe(data: bytes, starts: Ints, ends: Ints, found: Ints) -> None:
     for row in range(len(starts)):
-        key, end = _without_margins(data, int(starts[row]), int(ends[row]))
+        key, end = _without_margins(data, starts[row], ends[row])
         if key < end and data[key] == _PIPE:
             pipes = BOTH_PIPES if data[end - 1] == _PIPE else OPENING_PIPE
             key, end = key + 1, max(key + 1, end - 1) if pipes == BOTH_PIPES else end
             rule = find(data, _PIPE, key, end)
         else:
             # A tab may be all that there is of an empty value.
-            pipes, end = NO_PIPES, int(ends[row])
+            pipes, end = NO_PIPES, ends[row]
             rule = find(data, TAB, key, find(data, _PIPE, key, end))
         found[0, row], found[1, row] = trimmed(data, key, rule if rule < end else key)
         found[2, row], found[3, row] = trimmed(data, min(rule + 1, end), end)

@@ -30,7 +30,7 @@ def as_log(checkpoint: str) -> tuple[str, list[int]]:
     inside = Spans(np.array([start], np.int32), text.documents.ends)
     objects, _ = jx.find_objects(text, inside)
     lines: list[list[str]] = [[] for _ in range(len(text.lines))]
-    damaged, previous_end = set(text.zeroed.tolist()), 0
+    damaged, previous_end = set(text.zeroed), 0
     for start, end, row in np.column_stack([*objects, text.line_at(objects.starts)]).tolist():
         key = _KEY.search(text.data, max(previous_end, start - _LONGEST_KEY), start)
         if key and end >= 0:

@@ -59,7 +59,7 @@ def as_json(is_first: pl.Series, pairs: pl.DataFrame, wanted: pl.Series) -> pl.S
         version_of_record,
     )
     found = np.empty((2, len(pairs)), np.int64)
-    while (count := _list_in_force(*arguments, np.full((2, len(enum.categories)), _NONE), found)) > found.shape[1]:
+    while (count := _list_in_force(*arguments, *np.full((2, len(enum.categories)), _NONE), found)) > found.shape[1]:
         found = np.empty((2, count), np.int64)
     versions, listed = found[:, :count]
     keys = keys.gather(listed)
@@ -87,14 +87,14 @@ def _list_in_force(
     is_first: _Flags,
     is_wanted: _Flags,
     version_of_record: _Ints,
-    state: _Ints,
+    pair_of_key: _Ints,
+    chain_keys: _Ints,
     found: _Ints,
 ) -> int:
     """Put the version and the number of each pair in force in `found`, as far as there is room; return how many.
 
     A wanted record with no pairs gets the version _NONE.
     """
-    pair_of_key, chain_keys = state[0], state[1]
     pair = key_count = count = versions = 0
     version, has_changed = _NONE, False
     for record in range(len(is_first)):

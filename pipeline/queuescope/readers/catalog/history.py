@@ -10,7 +10,7 @@ from itertools import groupby
 import numpy as np
 import polars as pl
 
-from queuescope.readers.base import Batch, Format, Tables, merge, problems
+from queuescope.readers.base import Batch, Format, Tables, merge, problems, unit_of_document
 from queuescope.readers.catalog import checkpoints, escapes, extras, history_events, history_faults, jx, pairs
 from queuescope.readers.catalog.history_events import (
     BLOCK,
@@ -26,7 +26,6 @@ from queuescope.readers.catalog.history_events import (
 from queuescope.readers.catalog.history_replay import replay
 from queuescope.readers.catalog.spans import SOFT_BREAK, Spans, Text
 from queuescope.readers.records import TABLES
-from queuescope.sources.units import unit_of
 
 _LOG_LINE = re.compile(r"\n[ \t]*+(?:T \d{9,10}[ \t]*$|[CM] \S+:\S+ \{|[CDRU] \S+:-?\d+:\S*)", re.MULTILINE)
 
@@ -88,8 +87,7 @@ def _seeded(batch: Batch) -> tuple[Text, pl.DataFrame, Tables]:
     days: dict[str, str] = batch.memory.setdefault("checkpoints", {})
     pieces, documents, first_lines, damaged = [], [], {}, []
     for doc, group in groupby(batch.pieces, key=lambda piece: piece[0]):
-        texts, (path, member) = [text for _, text in group], batch.names[doc]
-        day = unit_of(path if member is None else f"{path}/{member}")
+        texts, day = [text for _, text in group], unit_of_document(batch.names[doc])
         first_line = first_lines[doc] = batch.first_line if doc == 0 else 1
         is_checkpoint = first_line == 1 and bool(checkpoints.recognise(texts[0]))
         if is_checkpoint:

@@ -63,12 +63,12 @@ def _end_of_removal(data: bytes, start: int, end: int) -> int:
 def _split(data: bytes, starts: Ints, ends: Ints, docs: NDArray[np.uint32], found: Ints) -> int:
     count, is_in_block = 0, False
     for row in range(len(starts)):
-        at, line_end = trimmed(data, int(starts[row]), int(ends[row]))
+        at, line_end = trimmed(data, starts[row], ends[row])
         if at == line_end or docs[row] != docs[row - 1]:
             is_in_block = False
         while at < line_end:
             if line_end - at > 2 and data[at] in _LETTERS and data[at + 1] == SPACE:
-                kind, key = int(data[at]), at + 2
+                kind, key = data[at], at + 2
             else:
                 kind, key = FIELD if is_in_block else UNREADABLE, at
             end = _end_of_removal(data, at, line_end) if kind == REMOVE else line_end

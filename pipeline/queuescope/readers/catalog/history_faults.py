@@ -39,7 +39,7 @@ def mark(text: Text, events: pl.DataFrame, keys: pl.Series, goes_on: bool) -> pl
     last_rows = text.line_at(text.documents.ends[:-1] if goes_on else text.documents.ends)
     is_unended = _row.is_in(last_rows.tolist()) & _row.ne_missing(_row.shift(-1))
     is_clock = _kind.is_in([SET_CLOCK, STEP_CLOCK])
-    is_zeroed = _row.is_in(text.zeroed.tolist()) & ~((_kind == SET_CLOCK) & pl.col("seconds").is_not_null())
+    is_zeroed = _row.is_in(text.zeroed) & ~((_kind == SET_CLOCK) & pl.col("seconds").is_not_null())
     was_created = pl.col("key").is_in(pl.col("key").filter(_kind.is_in([CREATE, BLOCK])).unique().implode())
     has_no_key = _kind.is_in([MERGE, UPDATE, REMOVE, DELETE]) & ~was_created & ~pairs.where_key(keys, _KEY.search)
     is_no_event = (_kind == UNREADABLE) | (is_clock & pl.col("seconds").is_null()) | has_no_key

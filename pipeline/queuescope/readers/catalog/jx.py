@@ -156,7 +156,7 @@ def _after_object(data: bytes, at: int, limit: int, number: int, members: Ints, 
 def _split_objects(data: bytes, starts: Ints, limits: Ints, ends: Ints, members: Ints) -> int:
     count = 0
     for number in range(len(starts)):
-        start, limit = int(starts[number]), int(limits[number])
+        start, limit = starts[number], limits[number]
         end, more = MALFORMED, count
         if data[start] == OPEN_OBJECT:
             end, more = _after_object(data, start, limit, number, members, count)
@@ -170,7 +170,7 @@ def _split_objects(data: bytes, starts: Ints, limits: Ints, ends: Ints, members:
 def _find_objects(data: bytes, starts: Ints, limits: Ints, objects: Ints, members: Ints) -> tuple[int, int]:
     number = count = 0
     for region in range(len(starts)):
-        at, limit = int(starts[region]), int(limits[region])
+        at, limit = starts[region], limits[region]
         is_after_damage, previous = False, NEWLINE
         while at < limit:
             byte = data[at]

@@ -75,7 +75,7 @@ class Text:
             docs[is_last_piece], self.line_at(self.documents.starts), found[is_break] == NEWLINE, first_lines
         )
         # Which of them hold zero bytes, as a crash or a failing disk leaves them.
-        self.zeroed = np.unique(self.line_at(controls[found == NUL]))
+        self.zeroed: list[int] = sorted(set(self.line_at(controls[found == NUL]).tolist()))
 
     def line_at(self, positions: NDArray[np.integer]) -> NDArray[np.intp]:
         """The row of `lines` in which each position lies."""
@@ -86,7 +86,7 @@ class Text:
         joined = np.empty(offsets[-1] + _WORD, np.uint8)
         _join(joined, self._words, *spans, _as_words(joined.data))
         array = pa.LargeStringArray.from_buffers(len(spans.starts), pa.py_buffer(offsets), pa.py_buffer(joined))
-        return pl.Series(array)
+        return pl.DataFrame(pa.record_batch([array], ["text"])).to_series()
 
     def names(self, spans: Spans) -> pl.Series:
         """The spans as an Enum, whose categories are in order of first appearance."""
@@ -94,7 +94,8 @@ class Text:
         slots = 1 << 12
         while (count := _number_alike(self._words, *spans, np.zeros(slots, np.int32), codes, firsts)) < 0:
             slots *= 16
-        return pl.Series(codes.view(np.uint32)).cat.to(pl.Enum(self.strings(spans.take(firsts[:count]))))
+        distinct = self.strings(spans.take(firsts[:count]))
+        return distinct.cast(pl.Enum(distinct)).gather(codes.view(np.uint32))
 
     def values(self, spans: Spans, decode: Callable[[pl.Series], pl.DataFrame] | None = None) -> pl.DataFrame:
         """The spans as number, value and quoted. A plain whole number has no `value`; 007 has both.
@@ -159,7 +160,7 @@ def find(data: bytes, byte: int, start: int, end: int) -> int:
 def _join(joined: NDArray[np.uint8], words: Words, starts: Ints, ends: Ints, joined_words: Words) -> None:
     size = 0
     for span in range(len(starts)):
-        start, end = unsigned(starts[span]), int(ends[span])
+        start, end = unsigned(starts[span]), ends[span]
         # What is copied from beyond a span's end is written over by the next.
         for at in range(0, end - start, _WORD):
             joined_words[unsigned(size + at)] = words[unsigned(start + at)]
@@ -181,7 +182,7 @@ def _number_alike(words: Words, starts: Ints, ends: Ints, slots: Ints, codes: In
     """
     count, mask = 0, len(slots) - 1
     for span in range(len(starts)):
-        start, end = int(starts[span]), int(ends[span])
+        start, end = starts[span], ends[span]
         hashed, at = 0, start
         while at < end:
             word = _word(words, at, end)
@@ -190,7 +191,7 @@ def _number_alike(words: Words, starts: Ints, ends: Ints, slots: Ints, codes: In
         slot = hashed & mask
         while slots[unsigned(slot)]:
             first = unsigned(firsts[unsigned(slots[unsigned(slot)] - 1)])
-            shift, at = int(starts[first]) - start, start
+            shift, at = starts[first] - start, start
             if ends[first] == end + shift:
                 while at < end and _word(words, at, end) == _word(words, at + shift, end + shift):
                     at += _WORD

@@ -34,11 +34,21 @@ def cut(text: str) -> int:
     return blank if blank > len(text) // 2 or not first else text.rfind("\n" + first[0])
 
 
-def _as_plain_rows(text: str) -> str:
-    """Undo Markdown's escapes, and part rows that `cat` has glued together."""
-    if "\\" in text:
-        text = _ESCAPE.sub(r"\1", text) if _ESCAPED_KEY.search(text) else text.replace("\\|", "|")
-    return _GLUED_ROWS.sub(rf"\1{SOFT_BREAK * 2}\2", text) if "||" in text else text
+def _unescaped(text: str) -> str:
+    """Undo Markdown's escapes."""
+    if "\\" not in text:
+        return text
+    return _ESCAPE.sub(r"\1", text) if _ESCAPED_KEY.search(text) else text.replace("\\|", "|")
+
+
+def _lines(batch: Batch) -> pl.DataFrame:
+    pieces = [(doc, _unescaped(text)) for doc, text in batch.pieces]
+    lines = cells.of_table(Text(pieces, {0: batch.first_line}))
+    if not lines["value"].drop_nulls().str.contains("||", literal=True).any():
+        return lines
+    # `cat` glues a file's last row to the next file's first.
+    parted = [(doc, _GLUED_ROWS.sub(rf"\1{SOFT_BREAK * 2}\2", text)) for doc, text in pieces]
+    return cells.of_table(Text(parted, {0: batch.first_line}))
 
 
 def _plain_key(cell: str) -> str | None:
@@ -50,7 +60,7 @@ def _plain_key(cell: str) -> str | None:
 
 def _with_plain_values(lines: pl.DataFrame) -> pl.DataFrame:
     """Values without empty cells, columns of notes, no-break spaces or a spreadsheet's quotes."""
-    if not lines["value"].str.contains(r'[|\u00a0]|^"').any():
+    if not lines["value"].drop_nulls().str.contains(r'[|\u00a0]|""').any():
         return lines
     text = _value.fill_null(pl.col("number").cast(pl.String))
     # Where every row of a document has more cells, those are notes and not part of the value.
@@ -78,7 +88,7 @@ def _headers(lines: pl.DataFrame, is_ruler: pl.Series) -> pl.Series:
 
 
 def read(batch: Batch) -> Tables:
-    lines = cells.of_table(Text([(doc, _as_plain_rows(text)) for doc, text in batch.pieces], {0: batch.first_line}))
+    lines = _lines(batch)
     # A table may leave out every closing pipe, but not just one.
     is_cut = lines["pipes"] == cells.OPENING_PIPE
     if is_cut.any():
