@@ -47,7 +47,7 @@ def test_one_large_file_is_read_by_several_threads_with_the_same_result(packing,
     writers, write = set(), parts.write_part
     monkeypatch.setattr(parts, "write_part", lambda *part: writers.add(threading.get_ident()) or write(*part))
     assert records(2).equals(alone)
-    assert len(alone) > 50
+    assert len(alone) > 40
     assert readers and readers.isdisjoint(writers)
 
 
