@@ -42,7 +42,7 @@ stakes as (
 
 select
     row_number() over (order by urgency) as rank,  -- 1 for the person to contact first: critical before warning, then by hours lost.
-    worst.owner,  -- The person; NULL stands for all runs that name no owner.
+    worst.owner,  -- The owner to contact; NULL stands for all runs that name no owner.
     project,
     run_id,  -- The run with this owner's most urgent finding.
     label,
@@ -88,13 +88,13 @@ active as (
 select
     if(first_at > from_at, 'new_trouble', 'cleared') as kind,  -- new_trouble: a warning or worse that the owner did not have in the period before. cleared: the reverse, though the owner still runs. Or new_owner, or new_project.
     troubles.owner,  -- The owner concerned; NULL for a new project, or for runs that name none.
-    null::text as project,  -- The new project.
+    null::text as project,  -- The project, where kind is new_project.
     rule,  -- The rule that began or ceased to fire.
     title,
     run_id,  -- The run in which the rule's finding was most urgent.
     if(first_at > from_at, first_at, last_at) as changed_at,  -- When the trouble, owner or project was first seen; for cleared, last seen.
     runs,  -- Runs with the trouble, or of the new owner or project.
-    hours_lost  -- Worker task-hours that those runs lost to the trouble.
+    hours_lost  -- Worker task-hours that the owner's runs lost to the trouble.
 from troubles
 inner join active on troubles.owner is not distinct from active.owner
 where first_at > from_at or last_at <= from_at

@@ -2,7 +2,7 @@
 -- 20, against as many before them. Sums leave foremen out. One row per named owner.
 -- requires: run_totals
 select
-    name as owner,  -- The owner.
+    name as owner,  -- Account that ran the managers.
     * exclude (name)
 from summary_by('owner')
 order by owner
