@@ -28,6 +28,7 @@ class Model:
     incremental: str | None = None  # The column by which its rows are replaced: run_id or part.
     requires: tuple[str, ...] = ()  # It has no rows while one of these tables has none.
     python: PythonModel | None = None
+    is_computed_once: bool = False  # A view whose rows all its readers within one model share.
 
     @property
     def is_described(self) -> bool:

@@ -1,6 +1,5 @@
 """The model runner: brings a database up to date with the stored tables, the models and the settings."""
 
-import dataclasses
 import functools
 import threading
 from collections.abc import Sequence
@@ -171,4 +170,4 @@ def run_model(con: DuckDBPyConnection, name: str) -> None:
                 steps.create(con, graph.models[other], graph)
 
     create_macros(name)
-    steps.create(con, dataclasses.replace(graph.models[name], kind="table"), graph)
+    con.execute(f"create or replace table {graph.models[name].target} as {graph.models[name].sql}")

@@ -43,22 +43,28 @@ _RUNS_NOW = f"""
 
 
 def narrowed(sql: str, model: Model, slice: Slice, graph: Graph) -> str:
-    """A select of `model` over one slice. Views that read what changed are written out, so that they narrow too."""
-    if not slice:
-        return sql
+    """A select of `model` over one slice. Views that read what changed are written out, so that they narrow too.
+
+    So is a view that is computed once, with the views that read it.
+    """
     reached = {model.name}
     for name in reversed(graph.models):
         if name in reached and name not in slice and (name == model.name or graph.models[name].kind != "table"):
             reached |= graph.reads[name]
     selects = {name: select for name, select in slice.items() if name in reached}
-    for name, other in graph.models.items():
-        if name in reached and name not in slice and other.kind == "view" and graph.reads[name] & selects.keys():
-            selects[name] = other.sql
-    return _under(selects, sql)
+    reached -= {model.name, *slice}
+    views = [other for name, other in graph.models.items() if name in reached]
+    for view in views:
+        if view.is_computed_once or (view.kind == "view" and graph.reads[view.name] & selects.keys()):
+            selects[view.name] = view.sql
+    return _under(selects, sql, once={view.name for view in views if view.is_computed_once})
 
 
-def _under(selects: Mapping[str, str], sql: str) -> str:
-    ctes = ", ".join(f"{quote_name(name)} as not materialized ({select}\n)" for name, select in selects.items())
+def _under(selects: Mapping[str, str], sql: str, once: Collection[str] = ()) -> str:
+    ctes = ", ".join(
+        f"{quote_name(name)} as {'' if name in once else 'not '}materialized ({select}\n)"
+        for name, select in selects.items()
+    )
     return f"with {ctes} select * from ({sql}\n)" if ctes else sql
 
 

@@ -79,7 +79,7 @@ def _model(name: str, kind: Kind, path: Path, statement: Statement, is_ours: boo
     sql, outline = statement
     lines = {line: _DECLARATION.fullmatch(line) for line in parsing.header(sql) if line}
     declared = {match[1].lower(): match[2].lower() for match in lines.values() if match}
-    if kind == "table" and declared.get("materialized") == "view":
+    if kind == "table" and declared.get("materialized") in ("view", "once"):
         kind = "view"
     key = declared.get("incremental") or _implied_key(outline)
     if key not in (None, "run_id", "part"):
@@ -95,6 +95,7 @@ def _model(name: str, kind: Kind, path: Path, statement: Statement, is_ours: boo
         is_ours=is_ours,
         incremental=key if kind in ("table", "audit") else None,
         requires=tuple(re.findall(r"\w+", declared.get("requires", ""))),
+        is_computed_once=declared.get("materialized") == "once",
     )
 
 
