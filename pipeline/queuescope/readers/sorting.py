@@ -13,13 +13,13 @@ _OTHER = Format("other", bool)
 
 
 def _recognise(name: str, head: str) -> Format | None:
-    """Most documents show their format at once, and searching all of each head for every other format is slow."""
+    if strangers.is_code(name, head):
+        return _OTHER
+    # Most documents show their format at once, and searching all of each head for every other format is slow.
     opening = head[:_OPENING_CHARS]
     for format in FORMATS:
         if format.read and format.recognise(opening):
             return format
-    if strangers.is_named_as_code(name):
-        return None
     return next((format for format in FORMATS if format.recognise(head)), None)
 
 

@@ -5,16 +5,20 @@ import re
 from queuescope.fields import CURRENT_NAMES, SYSTEMS
 
 _PACKED = r"(?:\.(?:gz|zst|zstd|xz|bz2))*$"
-_CODE_SUFFIXES = """
+_CODE_SUFFIXES = frozenset(
+    """
     awk bash bat c cc cfg cmake conf cpp csh css cu cxx f f90 go h hpp ini ipynb java jl js jx lock lua m4 makeflow mf
     mk php pl pm py pyc pyi pyx r rb rs scala sh sql svg swift tcl tex toml ts yaml yml zsh
-""".split()
+    """.split()
+)
+_LINE_OF_CODE = re.compile(r'(?m)^(?:import |from \S+ import|def |class |package |#include|#define|/\*|//|-- |""")')
 _PROSE = re.compile(
     rf"(?i)(?:(?:^|/)(?:readme|notes|licen[cs]e|copying|changelog|changes)(?:\.\w+)?|\.rst|\.md){_PACKED}"
 )
-_CODE = re.compile(rf"(?i)(?:\.(?:{'|'.join(_CODE_SUFFIXES)})|(?:^|/)(?:gnu)?makefile(?:\.\w+)?){_PACKED}")
-# Scripts, programs, libraries, PDF, Parquet, DuckDB and SQLite: each may well hold the names of our fields.
-_SIGNATURE = re.compile(r"#!|\x7fELF|\ufffd{3,4}[\x07\x0c]|!<arch>|%PDF|PAR1|.{4,8}DUCK|SQLite format", re.DOTALL)
+_MAKEFILE = re.compile(r"(?i)(?:^|/)(?:gnu)?makefile(?:\.\w+)?$")
+_TEMPLATE = re.compile(r"\{%-? *\w+ ")
+# Programs, libraries, PDF, Parquet, DuckDB and SQLite: each may well hold the names of our fields.
+_SIGNATURE = re.compile(r"\x7fELF|\ufffd{3,4}[\x07\x0c]|!<arch>|%PDF|PAR1|.{4,8}DUCK|SQLite format", re.DOTALL)
 # The names that CCTools and `fetch` give, and those of polls: a time or a date.
 _OUR_NAME = re.compile(
     r"(?i)(?:^|/)(?:\d{1,3}(?:\.partial)?\.ckpt|\d{4}/\d{1,3}(?:\.partial)?\.log|performance|transactions|query\.\w+"
@@ -31,14 +35,18 @@ _CAUSES = {
 }
 
 
-def is_named_as_code(name: str) -> bool:
-    """Source code may quote records further down, so only its opening lines may show a format."""
-    return bool(_CODE.search(name))
+def _is_named_as_code(name: str) -> bool:
+    return name.rpartition(".")[2].lower() in _CODE_SUFFIXES
+
+
+def is_code(name: str, head: str) -> bool:
+    """Asked before any format is tried, since a program may quote records. A name alone does not decide it."""
+    return head.startswith("#!") or (_is_named_as_code(name) and bool(_LINE_OF_CODE.search(head)))
 
 
 def complaint(name: str, head: str) -> str | None:
     """Why this file could not be read, or None if it was never meant for us."""
-    if is_named_as_code(name) or _SIGNATURE.match(head):
+    if _is_named_as_code(name) or _MAKEFILE.search(name) or _SIGNATURE.match(head) or _TEMPLATE.search(head):
         return None
     if cause := next((cause for sign, cause in _CAUSES.items() if re.search(sign, head)), None):
         return cause
