@@ -1,9 +1,9 @@
 -- The most by which a counter can rise in so many seconds. Each rate is many times the fastest known, and the extra
--- minute and day are for clocks that differ. Of the tasks whose results came in, one that was on a worker before may have
+-- minute and hour are for clocks that differ. Of the tasks whose results came in, one that was on a worker before may have
 -- run for the manager's whole life, and any other for no longer than these seconds.
 create macro most_rise(counter, seconds, age_s, tasks_before, results) as case
     when starts_with(counter, 'time_workers')
-        then 2e6 * (least(tasks_before, results) * age_s + least(results, 1e6) * seconds) + 86400e6
+        then 2e6 * (least(tasks_before, results) * age_s + least(results, 1e6) * seconds) + 3600e6
     when starts_with(counter, 'bytes') then 1e11 * (seconds + 60)
     -- The readers hold the manager's own time to its age.
     when not starts_with(counter, 'time') then 1e5 * (seconds + 60)

@@ -1,9 +1,9 @@
 -- What each run used, by day. Increases are split over the days that they span, and add up to the run's counters.
 -- Foremen are left out, since their parents count the same work. One row per UTC day and run.
 -- incremental: run_id
-with spans as materialized (
+with spans as (
     select
-        run_id, kind, begins_at, ends_at, span_s, tasks_on_workers, cores_inuse, cores_total, gpus_inuse, gpus_total,
+        run_id, kind, begins_at, ends_at, span_s, cores_inuse, cores_total, gpus_inuse, gpus_total,
         tasks_done, tasks_failed, tasks_succeeded, tasks_unsuccessful, execute_us, good_us, bytes_sent, bytes_received
     from int_spans
     semi join changed_runs using (run_id)
@@ -11,23 +11,6 @@ with spans as materialized (
 ),
 
 -- Where allocation went unseen, it is estimated from the execute time and the size of the run's tasks.
-task_sizes as (
-    select
-        run_id,
-        coalesce(
-            quotient(sum(millionths(spans.cores_inuse)), sum(millionths(spans.tasks_on_workers)) filter (spans.cores_inuse is not null)),
-            any_value(quotient(run_totals.cores_inuse, run_totals.tasks_on_workers))
-        ) as cores_per_task,
-        coalesce(
-            quotient(sum(millionths(spans.gpus_inuse)), sum(millionths(spans.tasks_on_workers)) filter (spans.gpus_inuse is not null)),
-            any_value(quotient(run_totals.gpus_inuse, run_totals.tasks_on_workers))
-        ) as gpus_per_task
-    from spans
-    inner join run_totals using (run_id)
-    where not is_foreman
-    group by run_id
-),
-
 pieces as (
     select
         *,
@@ -38,7 +21,8 @@ pieces as (
         millionths(not_below_zero(cores_total - cores_inuse)) as idle_core_us,
         millionths(not_below_zero(gpus_total - gpus_inuse)) as idle_gpu_us
     from spans
-    inner join task_sizes using (run_id)
+    inner join int_task_sizes using (run_id)
+    anti join (select run_id from run_totals where is_foreman) using (run_id)
 ),
 
 days as (

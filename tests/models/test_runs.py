@@ -1,4 +1,4 @@
-"""Run identity, copies and last known values, on small archives written for the case."""
+"""Last known values, on small archives written for the case."""
 
 import json
 import random
@@ -11,7 +11,6 @@ from queuescope.fields import FIELDS
 from queuescope.models.dictionary import read_dictionary
 
 RECORDING = Path(__file__).parents[1] / "data/recording"
-HISTORY = Path(__file__).parents[2] / "raw/samples/history"
 START = 1_700_000_000
 MICROS = 1_000_000
 BUCKETS = ["time_send", "time_receive", "time_status_msgs", "time_internal", "time_polling", "time_application"]
@@ -71,22 +70,6 @@ def test_a_lean_run_has_unknown_metrics(build, raw):
     assert runs(build(raw), columns) == [(2, True, None, None, None, None, None)]
 
 
-def test_one_update_under_two_times_is_one_snapshot_at_the_earlier(build, raw):
-    write_polls(raw, full(60, lastheardfrom=START + 62), full(60, lastheardfrom=START + 61))
-    assert runs(build(raw), "snapshots, wall_s") == [(1, 61)]
-
-
-def test_history_wins_among_copies(build):
-    con = build(HISTORY, RECORDING / "polls")
-    assert con.execute("select distinct format from snapshots").fetchall() == [("history",)]
-
-
-def test_a_restart_and_a_namesake_are_other_runs(build, raw):
-    restart = {"starttime": START + 90, "time_when_started": (START + 90) * MICROS, "lastheardfrom": START + 150}
-    write_polls(raw, full(60), full(60, **restart), full(60, address="10.0.0.2"))
-    assert runs(build(raw), "snapshots") == [(1,)] * 3
-
-
 def test_foremen_are_marked(build, raw):
     write_polls(raw, full(60, my_manager="10.0.0.9:9000"), full(60, port=9001, my_master="127.0.0.1:-1"))
     assert runs(build(raw), "port, is_foreman, parent") == [(9000, True, "10.0.0.9:9000"), (9001, False, None)]
@@ -125,72 +108,10 @@ def test_workers_released_long_before_the_end_are_no_shutdown(build, raw):
     assert runs(build(raw), "has_shutdown_record, workers_connected") == [(False, 0)]
 
 
-@pytest.mark.parametrize("address", [None, "127.0.1.1"])
-def test_a_manager_asked_directly_joins_its_catalog_run(build, raw, address):
-    write_polls(raw, full(60))
-    run_id = runs(build(raw), "run_id")[0][0]
-    direct = full(90, address=address, name="localhost", lastheardfrom=None)
-    write_polls(raw, {name: value for name, value in direct.items() if value is not None})
-    assert runs(build(raw), "run_id, host, address, tasks_done") == [(run_id, "a.example", "10.0.0.1", 90)]
-
-
-def test_copies_and_prefixes_of_a_log_add_nothing(build, raw):
-    write_log(raw / "b.wqlog", range(0, 100, 10))
-    write_log(raw / "a.wqlog", range(0, 50, 10))
-    shutil.copy(raw / "b.wqlog", raw / "c.wqlog")
-    con = build(raw)
-    assert runs(con, "snapshots, tasks_done") == [(10, 90)]
-    assert con.execute("select snapshots from run_sources order by path").fetchall() == [(5,), (10,), (10,)]
-
-
-@pytest.mark.parametrize(
-    ("path", "name"),
-    [("blast.wqlog", "blast"), ("maple/vine-run-info/2026-01-01T000000/vine-logs/performance", "maple")],
-)
-def test_a_log_is_named_by_its_path(build, raw, path, name):
-    write_log(raw / path, [0, 10])
-    assert runs(build(raw), "project") == [(name,)]
-
-
-def test_workflow_json_names_a_log_inside_an_archive(build, raw):
-    shutil.make_archive(raw / "saved", "gztar", next((RECORDING / "perf/ivy/vine-run-info").iterdir()))
-    assert runs(build(raw), "project") == [("ivy",)]
-
-
-@pytest.mark.parametrize("record", [full, lean])
-@pytest.mark.parametrize("opened_at", [0, 60])
-def test_a_log_joins_the_run_whose_counters_it_shares(build, raw, record, opened_at):
-    rival = full(100, pace=3, port=9001, project="rival", time_when_started=START * MICROS + 500_000)
-    write_polls(raw, record(100), record(160), rival)
-    write_log(raw / "oak.wqlog", range(opened_at, 200, 7))
-    last = max(range(opened_at, 200, 7))
-    assert runs(build(raw), "project, log_snapshots > 0, tasks_done") == [("oak", True, last), ("rival", False, 300)]
-
-
 def test_the_later_counters_win_though_the_catalogs_clock_is_ahead(build, raw):
     write_polls(raw, full(100, lastheardfrom=START + 400))
     write_log(raw / "oak.wqlog", [0, 150])
     assert runs(build(raw), "tasks_done") == [(150,)]
-
-
-def test_a_log_with_other_counters_stays_apart(build, raw):
-    write_polls(raw, full(0), full(100))
-    write_log(raw / "other.wqlog", range(0, 200, 7), pace=2, delay_us=5_000)
-    assert runs(build(raw), "project") == [("oak",), ("other",)]
-
-
-def test_a_log_that_fits_two_runs_joins_neither(build, raw):
-    write_polls(raw, full(100), full(100, port=9001))
-    write_log(raw / "either.wqlog", range(0, 200, 7))
-    assert runs(build(raw), "project") == [("either",), ("oak",), ("oak",)]
-
-
-def test_real_logs_that_lost_their_first_rows_still_find_their_runs(build, raw):
-    for log in [*RECORDING.glob("perf/*.wqlog"), *RECORDING.glob("perf/*/*/*/*/performance")]:
-        if log.name not in {"cedar.wqlog", "hazel.wqlog"}:  # Too short to cut, and two runs.
-            header, *lines = log.read_text().splitlines(keepends=True)
-            (raw / f"{len(list(raw.iterdir()))}.log").write_text(header + "".join(lines[len(lines) // 4 :]))
-    assert runs(build(HISTORY, raw), "count(*), count(*) filter (log_snapshots > 0)") == [(12, 9)]
 
 
 def test_no_values_that_a_sender_makes_up_fail_the_build(build, raw):

@@ -8,7 +8,8 @@ from datetime import date, datetime, timedelta
 import pytest
 from pytest import approx
 
-from tests.timelines.archives import HOUR, at, column, full, rows, write_polls
+from tests.conftest import ROOT
+from tests.timelines.archives import DAY, HOUR, at, column, full, rows, write_log, write_polls
 
 EPOCH = datetime(1970, 1, 1)
 GAUGES = ["tasks_running", "cores_inuse", "cores_total"]
@@ -71,17 +72,19 @@ def test_every_hour_matches_a_sum_over_all_snapshots(history):
             until = min(end, (begin // HOUR + 1) * HOUR)
             expected[begin // HOUR * HOUR] += cores * (until - begin) / HOUR
             begin = until
-    assert dict(rows(history, "select epoch(hour)::bigint, cores_inuse from fleet_hourly")) == approx(expected)
     assert column(history, "select sum(core_hours_allocated) from usage_daily") == [approx(sum(expected.values()))]
+    del expected[max(expected)]
+    whole_hours = "select epoch(hour)::bigint, cores_inuse from fleet_hourly where covered_s = 3600"
+    assert dict(rows(history, whole_hours)) == approx(expected)
 
 
 def test_a_run_counts_until_it_was_last_heard_and_not_in_a_gap(build, tmp_path):
     con = build(write_polls(tmp_path, map(full, [*range(0, 1801, 60), *range(3 * HOUR, 3 * HOUR + 901, 60)])))
     instants = [-1, 0, 1800, 1801, 3 * HOUR, 3 * HOUR + 900, 3 * HOUR + 901]
     assert [len(rows(con, "from running_at(?)", at(instant))) for instant in instants] == [0, 1, 1, 0, 1, 1, 0]
-    assert rows(con, "select hour, managers, cores_inuse from fleet_hourly") == [
-        (at(0), 0.5, 6),
-        (at(3 * HOUR), 0.25, 3),
+    assert rows(con, "select hour, covered_s, managers, cores_inuse from fleet_hourly") == [
+        (at(0), 1800, 1, 12),
+        (at(3 * HOUR), 900, 1, 12),
     ]
     assert rows(con, "from coverage_gaps") == [(at(HOUR), at(3 * HOUR), 2)]
 
@@ -98,6 +101,25 @@ def test_a_missing_day_of_history_is_a_gap(build, archive, tmp_path):
     ]
     assert rows(con, "from running_at('2024-12-21 12:00')") == []
     assert column(con, "select sum(snapshots) from coverage_daily") == column(con, "select count(*) from snapshots")
+
+
+def test_an_hour_that_is_covered_for_a_second_has_the_whole_fleet(build, tmp_path):
+    records = [full(now, start=-DAY, port=port) for port in range(1, 31) for now in range(2 * port - 1, HOUR + 2, 60)]
+    con = build(write_polls(tmp_path, records))
+    assert rows(con, "select covered_s, managers, cores_inuse from fleet_hourly") == [(HOUR - 1, 30, 360), (1, 30, 360)]
+
+
+def test_a_log_fills_no_gap_and_logs_alone_have_none(build, tmp_path):
+    write_log(tmp_path, range(0, 3 * DAY, 600))
+    assert rows(con := build(tmp_path), "from coverage_gaps") == []
+    assert rows(con, "select count(*), count(hours_covered) from coverage_daily") == [(3, 0)]
+    write_polls(tmp_path, map(full, [*range(0, DAY, 600), *range(2 * DAY, 3 * DAY, 600)]))
+    assert rows(build(tmp_path), "from coverage_gaps") == [(at(DAY), at(2 * DAY), 24)]
+
+
+def test_a_last_day_with_a_checkpoint_and_no_log_is_a_gap(build, tmp_path):
+    shutil.copytree(ROOT / "raw/samples/history", tmp_path / "raw", ignore=shutil.ignore_patterns("0.log"))
+    assert column(build(tmp_path / "raw"), "select gap_end_at from coverage_gaps") == [datetime(2027, 1, 2)]
 
 
 def test_an_hour_with_services_only_is_covered_and_idle(build, tmp_path):

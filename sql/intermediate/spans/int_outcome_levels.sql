@@ -35,7 +35,7 @@ balanced as (
             surplus - coalesce(tasks_with_results, 0) > tasks_done  -- Too many to be retries.
             or tasks_on_workers - coalesce(tasks_with_results, 0) - 1 > cores_inuse  -- Function calls hold no cores.
             or (surplus = tasks_unfinished and surplus = workers_connected)  -- One on each worker, and nothing else.
-        )) over (partition by run_id) as has_libraries
+        )) over (partition by run_id) is true as has_libraries
     from levels
 ),
 
