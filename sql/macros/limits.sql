@@ -12,5 +12,5 @@ end;
 -- Whether a counter has fallen too far for two clocks that differ to explain it.
 create macro has_collapsed(earlier, later) as later < earlier / 2;
 
--- The age granted to a manager that does not tell its own.
+-- No manager is taken to have run for longer.
 create macro longest_run_s() as 2 * 366 * 86400;

@@ -38,7 +38,8 @@ def test_a_transactions_log_heeds_exit_codes_in_every_table(request, sources):
     con = request.getfixturevalue(sources)
     expected = {name: outcomes(run, heeding_exit_codes=True) for name, run in TRUTH.items()}
     assert by_name(con, f"select project, {OUTCOMES} from runs where has_task_detail") == expected
-    sums = "select project, sum(t.tasks_succeeded), sum(t.tasks_unsuccessful) from {} t join runs using (run_id) group by 1"
+    sums = "select project, sum(t.tasks_succeeded), sum(t.tasks_unsuccessful)"
+    sums += " from {} t join runs using (run_id) group by project"
     for table in ("usage_daily", "run_timeline"):
         assert by_name(con, sums.format(table)) == {name: counts[:2] for name, counts in expected.items()}
     (cherry,) = rows(con, "select failure_rate, goodput from runs where project = 'cherry'")

@@ -4,8 +4,8 @@ with spans as (
     select
         *,
         -- Start-up is credited to the application when it first waits, which may be long after a log opened.
-        if(done_so_far = 0 and time_application / 1e6 > span_s + 1, 0, time_application) as application_us,
-        kind = 'seen' and (
+        busy_us + time_polling + if(done_so_far = 0 and time_application / 1e6 > span_s + 1, 0, time_application) as timed_us,
+        kind = 'seen' and timed_us is not null and (
             coalesce(tasks_on_workers, tasks_running) > 0 or tasks_done > 0 or (tasks_waiting > 0 and done_so_far > 0)
         ) as is_at_work
     from int_spans
@@ -17,7 +17,6 @@ select
     try_cast(sum(columns(span_increases())) as bigint),
     try_cast(sum(tasks_done - tasks_returned) as bigint) as done_but_not_tasks,
     arg_max(libraries_at_start, (ends_at, kind = 'last')) as libraries_at_end,
-    quotient(sum(busy_us) filter (is_at_work), sum(busy_us + time_polling + application_us) filter (is_at_work))
-        as busy_share_at_work
+    share_of(sum(busy_us) filter (is_at_work), sum(timed_us) filter (is_at_work)) as busy_share_at_work
 from spans
 group by run_id

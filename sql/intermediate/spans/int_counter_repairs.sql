@@ -44,6 +44,7 @@ judged as (
     select
         *,
         last_value(if(rise > most, rise, null) ignore nulls) over earlier as last_jump,
+        coalesce(sum(ceil(most)::hugeint) over earlier, 0) as most_so_far,
         coalesce(is_peak or is_dip or (level >= last_jump and least_later < last_jump), false) as is_stray
     from rises
     window earlier as (partition by run_id, counter order by at_us rows unbounded preceding)
@@ -53,9 +54,10 @@ faults as (
     select
         *,
         lag(if(is_stray, null, level) ignore nulls) over in_order as level_before,
+        most_so_far - lag(if(is_stray, null, most_so_far) ignore nulls) over in_order as most_since,
         case
             when is_stray then 'stray'
-            when level - level_before > most and rise > most then 'jump'
+            when level - level_before > most_since and most is not null then 'jump'
             -- A log never starts again, but its rows and the catalog's records can be out of order.
             when has_collapsed(level_before, level) and not has_log then 'reset'
         end as fault

@@ -43,8 +43,8 @@ select
     cores_inuse,
     case
         when at_us = start_us then 0
-        when started_at is null or (has_log and time_polling is null) then longest_run_s()
-        -- A log may open late.
+        -- A log may open late, and then only its time buckets tell the age.
+        when has_log and time_polling is null then longest_run_s()
         else greatest(
             at_us - start_us, list_sum([time_polling, time_send, time_receive, time_status_msgs, time_application])
         ) / 1e6
