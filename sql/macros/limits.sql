@@ -1,13 +1,14 @@
--- The most by which a counter can rise in so many seconds. Each rate is many times the fastest known, and the extra
--- minute and hour are for clocks that differ. Of the tasks whose results came in, one that was on a worker before may have
--- run for the manager's whole life, and any other for no longer than these seconds.
-create macro most_rise(counter, seconds, age_s, tasks_before, results) as case
-    when starts_with(counter, 'time_workers')
-        then 2e6 * (least(tasks_before, results) * age_s + least(results, 1e6) * seconds) + 3600e6
-    when starts_with(counter, 'bytes') then 1e11 * (seconds + 60)
-    -- The readers hold the manager's own time to its age.
-    when not starts_with(counter, 'time') then 1e5 * (seconds + 60)
-end;
+-- The most by which a count of tasks or workers can rise in so many seconds: many times the fastest rate known, with a
+-- minute more for clocks that differ.
+create macro most_events(seconds) as 1e5 * (seconds + 60);
+
+-- The same for bytes.
+create macro most_bytes(seconds) as 1e11 * (seconds + 60);
+
+-- The most execute time that results can bring. A task that had its slot before these seconds may have run for the
+-- manager's whole life, and any other for no longer than they last. Twice that, and some hours, allows for the rest.
+create macro most_execute_us(seconds, age_s, slots_before, results) as
+2e6 * (slots_before * age_s + least(results, 1e6) * seconds + 3 * 3600);
 
 -- Whether a counter has fallen too far for two clocks that differ to explain it.
 create macro has_collapsed(earlier, later) as later < earlier / 2;

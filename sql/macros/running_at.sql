@@ -1,5 +1,5 @@
 -- What was running at an instant, UTC: `from running_at('2025-01-07 03:00')`. One row per run, with the gauges of its
--- latest snapshot. A run counts until it was last heard, and not during a gap. Foremen are left out.
+-- latest reading. A run counts until it was last heard, and not during a gap. Foremen are left out.
 create macro running_at(instant) as table
 with alive as (
     select run_id, begins_at
@@ -11,7 +11,7 @@ with alive as (
 
 recent as (
     select *, (observed_at, tasks_done, time_polling) as position
-    from snapshots
+    from int_readings
     semi join alive using (run_id)
     where observed_at between (select min(begins_at) - interval 30 minutes from alive) and instant::timestamp
 ),
@@ -20,9 +20,13 @@ latest as (
     select
         run_id,
         max(observed_at) as observed_at,
-        arg_max_null(columns(list_filter(span_gauges(), lambda gauge: not starts_with(gauge, 'gpus_'))), position),
+        try_cast(
+            arg_max_null(columns(list_filter(span_gauges(), lambda gauge: not starts_with(gauge, 'gpus_'))), position) as bigint
+        ),
         -- A log has no GPU columns, but the catalog's records between its rows may.
-        case when arg_max(is_full, position) then arg_max(columns(['gpus_total', 'gpus_inuse']), position) end as "\0",
+        case
+            when arg_max(is_full, position) then try_cast(arg_max(columns(['gpus_total', 'gpus_inuse']), position) as bigint)
+        end as "\0",
         arg_max(tasks_done, position) as tasks_done
     from recent
     group by run_id

@@ -70,3 +70,7 @@ create macro corrected(integral, more) as not_below_zero(round(integral + coales
 -- A span's highest reading, or its corrected mean if that is higher, as a whole number.
 create macro peak_of(peak, integral, more, span_s) as
 ceil(not_below_zero(greatest(peak, quotient(integral + more, span_s))) - 0.01)::float + 0;
+
+-- Every task submitted is unfinished, done or cancelled, once. What is over is a retry or a library.
+create macro surplus_tasks(submitted, unfinished, done, cancelled) as
+coalesce(unfinished + done + coalesce(cancelled, 0) - submitted, 0);

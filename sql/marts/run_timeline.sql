@@ -14,7 +14,7 @@ with steps as (
         try_cast(max(case when kind != 'gap' then columns('^peak_') end) as bigint) as "\0",
         try_cast(sum(columns(span_increases())) as bigint)
     from int_spans
-    group by run_id, is_before, is_gap, step, gaps_so_far
+    group by run_id, is_before, is_gap, step, stretch_at
 ),
 
 running as (

@@ -9,13 +9,15 @@ from queuescope.models.graph import load_graph
 from queuescope.models.runner import run_model
 
 TASKS = Path(__file__).parents[1] / "data/tasks"
+THE_RUN = {"run_id": "r", "run_number": 1}
 
 
 @pytest.fixture(scope="session")
 def model(recording):
     """model(name, table=[rows]) gives one model's rows from the given rows of its inputs.
 
-    A row names only the columns that matter, and belongs to the run "r". Inputs that are not given are empty.
+    A row names only the columns that matter, and belongs to the run "r", number 1. An input that is not given is
+    empty, but for the lists of runs.
     """
     graph = load_graph(Settings())
 
@@ -25,12 +27,12 @@ def model(recording):
 
     def run(name, **given):
         con = duckdb.connect(config={"threads": 1})
-        inputs = {read for read in graph.models[name].outline.table_names if read in graph.models or "_" in read}
-        for table in {*inputs, *given, "changed_runs"}:
+        inputs = graph.models[name].outline.table_names
+        for table in {*inputs, *given}:
             columns = columns_of(table)
             con.execute(f"create table {table} ({', '.join(f'{c} {type}' for c, type in columns.items())})")
-            for row in given.get(table, [{}] if table == "changed_runs" else []):
-                row = ({"run_id": "r"} if "run_id" in columns else {}) | row
+            for row in given.get(table, [{}] if table in ("changed_runs", "int_run_numbers") else []):
+                row = {key: value for key, value in THE_RUN.items() if key in columns} | row
                 marks = ", ".join("?" * len(row))
                 con.execute(f"insert into {table} ({', '.join(row)}) values ({marks})", list(row.values()))
         run_model(con, name)

@@ -82,9 +82,9 @@ def test_a_task_holds_no_more_than_a_worker(model):
 
 
 def test_a_repair_is_reported_once_at_its_first_snapshot(model):
-    repairs = [{"counter": "tasks_done", "fault": "reset", "at_us": (1_735_689_600 + now) * 10**6} for now in (60, 120)]
+    spans = [span(now, now + 60, faults=[{"counter": "tasks_done", "fault": "reset"}]) for now in (60, 120)]
     snapshots = [{"observed_at": at(now), "line": now} for now in (0, 60, 120)]
-    found = model("int_counter_problems", int_counter_repairs=repairs, changed_snapshots=snapshots)
+    found = model("int_counter_problems", int_spans=spans, changed_snapshots=snapshots)
     assert rows(found, "line, message") == [(60, "tasks_done started again 2 time(s); the earlier work is kept")]
 
 
@@ -103,9 +103,9 @@ def test_a_span_is_split_at_the_hour_and_a_log_is_not_the_catalog(model):
 
 def test_a_gap_parts_two_stretches(model):
     spans = [
-        span(0, 60, gaps_so_far=0, peak_cores_inuse=1),
-        span(60, DAY, kind="gap", gaps_so_far=1, peak_cores_inuse=2),
-        span(DAY, DAY, kind="last", gaps_so_far=1, peak_cores_inuse=3),
+        span(0, 60, stretch_at=at(0), peak_cores_inuse=1),
+        span(60, DAY, kind="gap", stretch_at=at(0), peak_cores_inuse=2),
+        span(DAY, DAY, kind="last", stretch_at=at(DAY), peak_cores_inuse=3),
     ]
     assert rows(model("int_stretches", int_spans=spans), "begins_at, ends_at, first_cores_inuse, last_cores_inuse") == [
         (at(0), at(60), 1, 2),

@@ -9,28 +9,9 @@ import pytest
 
 from queuescope.fields import FIELDS
 from queuescope.models.dictionary import read_dictionary
+from tests.identity.records import START, full, lean, write_log, write_polls
 
 RECORDING = Path(__file__).parents[1] / "data/recording"
-START = 1_700_000_000
-MICROS = 1_000_000
-BUCKETS = ["time_send", "time_receive", "time_status_msgs", "time_internal", "time_polling", "time_application"]
-
-
-def lean(age, **fields):
-    identity = {"type": "wq_master", "project": "oak", "name": "a.example", "address": "10.0.0.1", "port": 9000}
-    return identity | {"starttime": START, "lastheardfrom": START + age, "workers": 2, "tasks_complete": age} | fields
-
-
-def counters(age, pace=1):
-    done = age * pace
-    buckets = dict.fromkeys(BUCKETS, 0) | {"time_polling": age * (MICROS - pace), "time_send": age * pace}
-    tasks = {"tasks_done": done, "tasks_dispatched": done + 2, "tasks_on_workers": 2, "tasks_failed": 0}
-    work = {"time_workers_execute": done * 2 * MICROS, "bytes_sent": done * 10}
-    return buckets | tasks | work | {"workers_connected": 2, "workers_released": 0}
-
-
-def full(age, pace=1, **fields):
-    return lean(age) | {"time_when_started": START * MICROS} | counters(age, pace) | fields
 
 
 @pytest.fixture
@@ -38,17 +19,6 @@ def raw(tmp_path):
     folder = tmp_path / "archive"
     folder.mkdir()
     return folder
-
-
-def write_polls(raw, *records):
-    for record in records:
-        (raw / f"{len(list(raw.iterdir()))}.json").write_text(json.dumps([record]))
-
-
-def write_log(path, ages, pace=1, delay_us=100, **fields):
-    rows = [{"timestamp": (START + age) * MICROS + delay_us} | counters(age, pace) | fields for age in ages]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("# " + " ".join(rows[0]) + "\n" + "".join(" ".join(map(str, row.values())) + "\n" for row in rows))
 
 
 def runs(con, columns):
@@ -106,12 +76,6 @@ def test_workers_released_long_before_the_end_are_no_shutdown(build, raw):
     empty = {"workers_connected": 0, "workers_released": 2}
     write_polls(raw, full(60), full(120, **empty), full(180, **empty))
     assert runs(build(raw), "has_shutdown_record, workers_connected") == [(False, 0)]
-
-
-def test_the_later_counters_win_though_the_catalogs_clock_is_ahead(build, raw):
-    write_polls(raw, full(100, lastheardfrom=START + 400))
-    write_log(raw / "oak.wqlog", [0, 150])
-    assert runs(build(raw), "tasks_done") == [(150,)]
 
 
 def test_no_values_that_a_sender_makes_up_fail_the_build(build, raw):

@@ -10,4 +10,4 @@ select
 from int_spans
 semi join changed_runs using (run_id)
 where kind != 'before'
-group by run_id, gaps_so_far - (kind = 'gap')::int
+group by run_id, stretch_at

@@ -2,10 +2,8 @@
 -- categories cannot be read. One row per run, counter and kind of fault, and per such record.
 -- incremental: run_id
 with faults as (
-    select run_id, counter, fault, make_timestamp(min(at_us)) as observed_at, count(*) as times
-    from int_counter_repairs
-    semi join changed_runs using (run_id)
-    where fault is not null
+    select run_id, counter, fault, min(begins_at) as observed_at, count(distinct begins_at) as times
+    from (select run_id, begins_at, unnest(faults, recursive := true) from int_spans semi join changed_runs using (run_id))
     group by run_id, counter, fault
 )
 

@@ -1,42 +1,39 @@
 -- Repaired counters, and what they mean. A manager counts retries and libraries as done, cancellations and libraries
 -- as failed, and workers that idle out as lost. One row per row of `int_span_levels`.
 -- materialized: view
-with repairs as (
-    select run_id, at_us, map(list(counter), list(level)) as repaired
-    from int_counter_repairs
-    semi join changed_runs using (run_id)
-    group by run_id, at_us
-),
-
-levels as (
+with levels as (
     select
-        run_id,
-        at_us,
-        system = 'taskvine' as is_taskvine,
-        columns(['tasks_unfinished', 'tasks_on_workers', 'tasks_with_results', 'workers_connected', 'workers_busy']),
-        cores_inuse,
+        run_number, at_us, faults, is_taskvine, tasks_unfinished, tasks_on_workers, workers_connected,
         if(repaired is null, columns(span_counters()), repaired[alias(columns(span_counters()))]) as "\0"
     from int_span_levels
-    semi join changed_runs using (run_id)
-    left join repairs using (run_id, at_us)
+    left join int_counter_repairs using (run_number, at_us)
+),
+
+library_runs as (
+    select distinct run_number, true as has_libraries
+    from (
+        select *, coalesce(tasks_with_results, 0) as results, surplus_tasks(tasks_submitted, tasks_unfinished, tasks_done, tasks_cancelled) as surplus
+        from int_span_levels
+        where is_taskvine
+    )
+    where surplus > 0 and (
+        surplus - results > tasks_done  -- Too many to be retries.
+        or tasks_on_workers - results - 1 > cores_inuse  -- Function calls hold no cores.
+        or (surplus = tasks_unfinished and surplus = workers_connected)  -- One on each worker, and nothing else.
+    )
 ),
 
 balanced as (
     select
         *,
-        -- Every task submitted is unfinished, done or cancelled, once. What is over is a retry or a library.
-        coalesce(tasks_unfinished + tasks_done + coalesce(tasks_cancelled, 0) - tasks_submitted, 0) as surplus,
+        surplus_tasks(tasks_submitted, tasks_unfinished, tasks_done, tasks_cancelled) as surplus,
         not_below_zero(coalesce(
             tasks_done - tasks_successful, tasks_failed - if(is_taskvine, coalesce(tasks_cancelled, 0), 0)
         )) as failures,
         -- A library that exits and a task that fails in the queue bring no execute time.
-        time_workers_execute_good >= 0.99 * time_workers_execute as is_all_time_good,
-        bool_or(is_taskvine and surplus > 0 and (
-            surplus - coalesce(tasks_with_results, 0) > tasks_done  -- Too many to be retries.
-            or tasks_on_workers - coalesce(tasks_with_results, 0) - 1 > cores_inuse  -- Function calls hold no cores.
-            or (surplus = tasks_unfinished and surplus = workers_connected)  -- One on each worker, and nothing else.
-        )) over (partition by run_id) is true as has_libraries
+        time_workers_execute_good >= 0.99 * time_workers_execute as is_all_time_good
     from levels
+    left join library_runs using (run_number)
 ),
 
 explained as (
@@ -44,19 +41,23 @@ explained as (
         *,
         if(has_libraries, greatest(0, least(failures, surplus - if(is_all_time_good, 0, workers_connected))), 0)
             as libraries_exited,
+        if(has_libraries, greatest(0, least(
+            surplus - libraries_exited - coalesce(tasks_exhausted_attempts, 0), tasks_on_workers, workers_connected
+        )), 0) as libraries,
         -- Work Queue runs a task that came back again only if it went over a limit.
-        at_most(greatest(0, surplus), if(is_taskvine and not has_libraries, null, coalesce(tasks_exhausted_attempts, 0)))
-            as retries,
+        at_most(
+            greatest(0, surplus - libraries_exited - libraries), if(is_taskvine, null, coalesce(tasks_exhausted_attempts, 0))
+        ) as retries,
         if(is_all_time_good, least(coalesce(failures, 0), greatest(0, -surplus)), 0) as failed_in_queue
     from balanced
 )
 
 select
-    run_id,
+    run_number,
     at_us,
+    faults,
     columns(span_counters()),
-    if(has_libraries, greatest(0, least(surplus - retries - libraries_exited, tasks_on_workers, workers_connected)), 0)
-        as libraries,
+    libraries,
     case when time_workers_execute is not null then not_below_zero(tasks_done - libraries_exited) end as tasks_returned,
     case
         when time_workers_execute_good = 0 and time_workers_execute > 0 and failures + retries > 0 then 0

@@ -11,7 +11,7 @@ readings as (
         observed_at,
         format,
         is_full,
-        columns(span_gauges())::float,
+        columns(span_gauges()),
         columns(span_counters()),
         coalesce(tasks_on_workers, tasks_running) as tasks_counted_on_workers,
         tasks_waiting::double + tasks_counted_on_workers as tasks_unfinished
@@ -24,7 +24,7 @@ readings as (
         observed_at,
         'transactions_log' as format,
         true as is_full,
-        columns(span_gauges())::float,
+        columns(span_gauges()),
         columns(span_counters()),
         ceil(tasks_on_workers)::bigint as tasks_counted_on_workers
     from int_task_run_readings
@@ -35,19 +35,18 @@ readings as (
 shared as (
     select
         *,
-        coalesce(cores_inuse > cores_total and cores_total > 0, false) as is_overcommitted,
-        case when is_overcommitted then
-            cores_total * coalesce(at_most(quotient(nullif(workers_busy, 0), workers_connected), 1), 1) / cores_inuse
-        else 1 end as running_share
+        case when cores_inuse > cores_total and cores_total > 0 then
+            cores_total * least(1, quotient(nullif(workers_busy, 0), workers_connected)) / cores_inuse
+        end as running_share
     from readings
 )
 
 select * replace (
-    tasks_on_workers * running_share as tasks_on_workers,
-    at_most(tasks_running, if(is_overcommitted, tasks_on_workers * running_share, null)) as tasks_running,
-    at_most(cores_inuse * running_share, cores_total) as cores_inuse,
-    at_most(gpus_inuse * running_share, gpus_total) as gpus_inuse,
-    at_most(memory_inuse * running_share, memory_total) as memory_inuse,
-    at_most(disk_inuse * running_share, disk_total) as disk_inuse
+    coalesce(tasks_on_workers * running_share, tasks_on_workers) as tasks_on_workers,
+    at_most(tasks_running, tasks_on_workers * running_share) as tasks_running,
+    coalesce(cores_inuse * running_share, cores_inuse) as cores_inuse,
+    coalesce(gpus_inuse * running_share, gpus_inuse) as gpus_inuse,
+    coalesce(memory_inuse * running_share, memory_inuse) as memory_inuse,
+    coalesce(disk_inuse * running_share, disk_inuse) as disk_inuse
 )
 from shared

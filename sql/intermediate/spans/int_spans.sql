@@ -3,7 +3,7 @@
 -- `kind` is before (the first reading), seen, gap, or last (the last reading, of no length). One row per run and span.
 -- incremental: run_id
 with spans as (
-    select *, quotient(backlog_s, span_s) as backlog_share, span_s > 0 as has_length from int_span_corrections
+    select *, quotient(backlog_s, span_s) as backlog_share from int_span_corrections
 )
 
 select
@@ -15,23 +15,25 @@ select
     is_full,
     snapshots,
     step,
-    gaps_so_far,
+    make_timestamp(stretch_us) as stretch_at,  -- When the run was first heard, or first again after its last gap.
     corrected(workers_connected, more_workers_connected) as workers_connected,
     corrected(workers_busy, more_workers_busy) as workers_busy,
     corrected(workers_idle, more_workers_connected - more_workers_busy) as workers_idle,
     corrected(tasks_on_workers, more_tasks) as tasks_on_workers,
     corrected(tasks_running, more_tasks) as tasks_running,
     corrected(cores_total, more_cores_total) as cores_total,
+    at_most(gpus_inuse, gpus_total) as gpus_inuse,
     at_most(corrected(cores_inuse, more_cores_inuse), corrected(cores_total, more_cores_total)) as cores_inuse,
     corrected(memory_total, more_memory_total) as memory_total,
     at_most(corrected(memory_inuse, more_memory_inuse), corrected(memory_total, more_memory_total)) as memory_inuse,
     corrected(disk_total, more_disk_total) as disk_total,
     at_most(corrected(disk_inuse, more_disk_inuse), corrected(disk_total, more_disk_total)) as disk_inuse,
     case when kind = 'seen' and is_full then library_s end as libraries,
-    workers_able, tasks_waiting, tasks_with_results, gpus_total, gpus_inuse, inuse_cache,
+    workers_able, tasks_waiting, tasks_with_results, gpus_total, inuse_cache,
     capacity_tasks, capacity_weighted, capacity_instantaneous,
     backlog_s,
-    backlog_workers_connected, backlog_cores_total, backlog_memory_total, backlog_gpus_total, backlog_gpus_inuse,
+    backlog_workers_connected, backlog_cores_total, backlog_memory_total, backlog_gpus_total,
+    at_most(backlog_gpus_inuse, backlog_gpus_total) as backlog_gpus_inuse,
     corrected(backlog_workers_busy, more_workers_busy * backlog_share) as backlog_workers_busy,
     corrected(backlog_tasks_on_workers, more_tasks * backlog_share) as backlog_tasks_on_workers,
     corrected(backlog_tasks_running, more_tasks * backlog_share) as backlog_tasks_running,
@@ -46,6 +48,7 @@ select
     make_timestamp(first_dispatch_us) as first_dispatch_at,
     make_timestamp(last_result_us) as last_result_at,
     done_so_far,
+    faults,  -- What was wrong with the counters where the span begins.
     spans.libraries as libraries_at_start,
     columns(span_counters()),
     time_send::double + time_receive + time_status_msgs + coalesce(time_internal, 0) as busy_us,
@@ -56,7 +59,6 @@ select
     coalesce(task_log_execute_us, time_workers_execute) as execute_us,
     coalesce(task_log_good_us, time_workers_execute_good) as good_us
 from spans
-left join (select *, true as has_length from int_task_increases) using (run_id, begins_us, has_length)
-inner join (select run_id, born_at from int_run_bounds) using (run_id)
-semi join changed_runs using (run_id)
-order by run_id, begins_us, ends_us
+left join int_task_increases using (run_number, begins_us, has_length)
+inner join (select run_id, run_number, born_at from int_run_numbers) using (run_number)
+order by run_number, begins_us, ends_us

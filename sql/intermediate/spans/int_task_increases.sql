@@ -1,12 +1,11 @@
 -- What came of tasks and workers in each span that a transactions log covers. A log that has ended covers all later
 -- spans too, since nothing more can happen. One row per run and such span.
--- incremental: run_id
--- requires: int_task_readings
+-- materialized: view
 with spans as (
-    select run_id, begins_us, ends_us as at_us
+    select run_id, run_number, begins_us, ends_us as at_us
     from int_span_gauges
+    inner join (select run_id, run_number from int_run_numbers) using (run_number)
     inner join int_task_totals using (run_id)
-    semi join changed_runs using (run_id)
     where ends_us > begins_us and begins_us >= epoch_us(started_at) and (ends_us <= epoch_us(last_seen_at) or has_ended)
 ),
 
@@ -25,8 +24,10 @@ levels as (
 )
 
 select
-    run_id,
+    run_number,
     begins_us,
-    columns('^task_log_.*') - lag(columns('^task_log_.*'), 1, 0) over (partition by run_id order by begins_us) as "\0"
+    true as has_length,
+    greatest(0, columns('^task_log_.*') - lag(columns('^task_log_.*'), 1, 0) over in_order) as "\0"
 from spans
 asof inner join levels using (run_id, at_us)
+window in_order as (partition by run_number order by begins_us)
