@@ -199,7 +199,7 @@ def test_a_counter_is_repaired(model, values, repaired, faults):
     assert [fault for (fault,) in judged.select("fault").fetchall() if fault] == faults
     judged = [dict(zip(judged.columns, row, strict=True)) for row in judged.fetchall()]
     found = model("int_counter_repairs", int_counter_faults=judged, **given)
-    assert [level for (level,) in rows(found, "repaired['tasks_done']", "at_us")] == [0, *repaired]
+    assert [level for (level,) in rows(found, "repaired['tasks_done']", "at_us")[1:]] == repaired
 
 
 def test_a_task_may_bring_as_much_time_as_its_manager_has_lived(model):

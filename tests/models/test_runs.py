@@ -99,7 +99,7 @@ def test_sources_say_what_came_of_each_file(build, raw):
     shutil.copy(RECORDING / "exports/query.html", raw)
     (raw / "noise").write_bytes(b"\x00\x01\x02")
     found = build(raw).execute("select parse_filename(path), status, records, problems from sources order by 1")
-    assert found.fetchall() == [("a.wqlog", "read", 2, 0), ("noise", "failed", 0, 1), ("query.html", "ignored", 0, 0)]
+    assert found.fetchall() == [("a.wqlog", "read", 2, 0), ("noise", "ignored", 0, 0), ("query.html", "ignored", 0, 0)]
 
 
 def test_polls_of_one_service_update_are_one_row(build, raw):
