@@ -74,3 +74,6 @@ ceil(not_below_zero(greatest(peak, quotient(integral + more, span_s))) - 0.01)::
 -- Every task submitted is unfinished, done or cancelled, once. What is over is a retry or a library.
 create macro surplus_tasks(submitted, unfinished, done, cancelled) as
 coalesce(unfinished + done + coalesce(cancelled, 0) - submitted, 0);
+
+-- A mean number of tasks as a count, of at least 1.
+create macro whole_tasks(mean) as try_cast(greatest(1, round(mean)) as bigint);

@@ -85,11 +85,10 @@ select
     execute_s / 3600 as task_hours,  -- Run time of all attempts that came back, in hours, not weighted by cores.
     quotient(time_polling, execute_us) as polling_per_execute,  -- Polling time / execute time: scale, not waste.
     quotient(execute_s, full_wall_s) as mean_concurrency,  -- Execute time / wall time: tasks running on average, start-up included.
-    try_cast(greatest(1, round(case
-        when observed_task_s >= coalesce(execute_s, 0) / 2 then tasks_at_once
-        else nullif(mean_concurrency, 0)
-    end)) as bigint) * case when observed_task_s > 0 or execute_s > 0 then 1 end
-        as concurrency,  -- Tasks running at once, as the average running task saw it; mean_concurrency if most of the work was not observed.
+    case
+        when observed_task_s > coalesce(execute_s, 0) / 2 then whole_tasks(tasks_at_once)
+        when mean_concurrency > 0 then whole_tasks(mean_concurrency)
+    end as concurrency,  -- Tasks running at once, as the average running task saw it; mean_concurrency if most of the work was not observed.
     share_of(good_us, execute_us) as goodput,  -- Successful / all execute time; work lost with a worker is in neither.
     tasks_succeeded,  -- Tasks that succeeded. Exit codes are heeded only with has_task_detail.
     tasks_unsuccessful,  -- Tasks that failed, leaving out libraries and cancellations. Exit codes are heeded only with has_task_detail.

@@ -18,7 +18,7 @@ lost_days as (
 
 select
     min(hour) as begins_at,
-    -- A checkpoint's records are from the half hour before its day, so one that is later holds none of ours.
+    -- A checkpoint's own records reach up to its day.
     greatest(max(hour) + interval 1 hour, max(day) filter (day <= hour + interval 1 hour) + interval 1 day) as ends_at
 from (select unnest([min(hour), max(hour)]) as hour from int_covered_hours)
 left join lost_days on true
