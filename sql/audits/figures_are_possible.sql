@@ -4,7 +4,7 @@ select run_id, 'a share of the run' as figure
 from run_totals
 semi join changed_runs using (run_id)
 where greatest(unpack(
-    abs(columns('^(failure_rate|goodput|worker_loss_rate|lost_attempt_rate|(manager_)?busy_share|.*_commitment)$') - 0.5)
+    abs(columns('^(goodput|(failure|worker_loss|lost_attempt)_rate|(manager_)?busy_share|.*_commitment)$') - 0.5)
 )) > 0.5 + 1e-9
 union all by name
 select run_id, 'the span from ' || begins_at as figure

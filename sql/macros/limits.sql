@@ -15,3 +15,8 @@ create macro has_collapsed(earlier, later) as later < earlier / 2;
 
 -- No manager is taken to have run for longer.
 create macro longest_run_s() as 2 * 366 * 86400;
+
+-- A performance log writes a row at an event only if its last is some seconds old: 5 at most, and a little to spare.
+create macro log_pause_us() as 6e6;
+
+create macro hour_us() as 3600000000;

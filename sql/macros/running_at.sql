@@ -20,12 +20,13 @@ latest as (
     select
         run_id,
         max(observed_at) as observed_at,
-        try_cast(
-            arg_max_null(columns(list_filter(span_gauges(), lambda gauge: not starts_with(gauge, 'gpus_'))), position) as bigint
-        ),
+        try_cast(arg_max_null(
+            columns(list_filter(span_gauges(), lambda gauge: not starts_with(gauge, 'gpus_'))), position
+        ) as bigint),
         -- A log has no GPU columns, but the catalog's records between its rows may.
         case
-            when arg_max(is_full, position) then try_cast(arg_max(columns(['gpus_total', 'gpus_inuse']), position) as bigint)
+            when arg_max(is_full, position)
+                then try_cast(arg_max(columns(['gpus_total', 'gpus_inuse']), position) as bigint)
         end as "\0",
         arg_max(tasks_done, position) as tasks_done
     from recent

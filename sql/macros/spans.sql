@@ -1,9 +1,14 @@
 -- The round step, in seconds, that cuts a run into at most 150 steps. A catalog holds thousands of runs, heard once
--- a minute, so those get no more than 3 * sqrt(snapshots), unless they have only a few.
-create macro timeline_step_s(seen_s, snapshots) as coalesce(
+-- a minute, so those get no more than 3 * sqrt(snapshots), unless they have only a few, or a log.
+create macro timeline_step_s(seen_s, snapshots, has_log) as coalesce(
     list_filter(
-        [0.001, 0.01, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 180, 300, 600, 900, 1200, 1800, 3600, 7200, 10800, 21600, 43200],
-        lambda step_s: step_s * if(snapshots <= 16 or seen_s < 30 * snapshots, 150, least(3 * sqrt(snapshots), 150)) >= seen_s
+        [
+            0.001, 0.01, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 180, 300, 600, 900, 1200, 1800,
+            3600, 7200, 10800, 21600, 43200
+        ],
+        lambda step_s: seen_s <= step_s * if(
+            has_log or snapshots <= 16 or seen_s < 30 * snapshots, 150, least(3 * sqrt(snapshots), 150)
+        )
     )[1],
     86400 * ceil(seen_s / 86400 / 150)
 );
@@ -69,7 +74,7 @@ create macro corrected(integral, more) as not_below_zero(round(integral + coales
 
 -- A span's highest reading, or its corrected mean if that is higher, as a whole number.
 create macro peak_of(peak, integral, more, span_s) as
-ceil(not_below_zero(greatest(peak, quotient(integral + more, span_s))) - 0.01)::float + 0;
+ceil(round(not_below_zero(greatest(peak, quotient(integral + more, span_s))), 2))::float;
 
 -- Every task submitted is unfinished, done or cancelled, once. What is over is a retry or a library.
 create macro surplus_tasks(submitted, unfinished, done, cancelled) as

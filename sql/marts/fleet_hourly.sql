@@ -17,7 +17,10 @@ totals as (
         covered_us,
         count(distinct run_id) as runs,
         -- With no run in the hour everything is 0; with runs that do not say, it is unknown.
-        coalesce(sum(columns(fleet_gauges() || ['seen_us', 'tasks_done', 'workers_departed'])), if(count(run_id) = 0, 0, null)) as "\0"
+        coalesce(
+            sum(columns(fleet_gauges() || ['seen_us', 'tasks_done', 'workers_departed'])),
+            if(count(run_id) = 0, 0, null)
+        ) as "\0"
     from covered
     left join run_hours using (hour)
     group by hour, covered_us

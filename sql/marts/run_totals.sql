@@ -110,7 +110,7 @@ select
     share_of(workers_departed, workers_joined) as worker_loss_rate,  -- workers_departed / workers_joined.
     86400.0 * quotient(workers_departed, full_wall_s) as workers_lost_per_day,  -- workers_departed per day of wall time.
     workers_departed,  -- Workers that were lost: they left without being released, idle or slow. With has_task_detail, those that took work along.
-    coalesce(attempts_lost, not_below_zero(working.attempts_unaccounted)) as lost_attempts,  -- Attempts that never came back and were not cancelled, as after an eviction.
+    coalesce(attempts_lost, not_below_zero(working.unaccounted)) as lost_attempts,  -- Attempts that never came back and were not cancelled, as after an eviction.
     share_of(lost_attempts, coalesce(attempts, working.tasks_dispatched)) as lost_attempt_rate,  -- lost_attempts / attempts dispatched.
     share_of(working.workers_busy, working.workers_connected) as busy_worker_share,  -- workers_busy / workers_connected, when last seen at work.
     share_of(working.cores_inuse, working.cores_total) as cores_commitment,  -- Cores allocated / cores connected, when last seen at work.

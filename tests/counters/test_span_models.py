@@ -263,7 +263,8 @@ def counted(system="taskvine", bad_s=0, good_s=100, **fields):
     ],
 )
 def test_counters_are_told_apart(model, level, outcomes):
-    found = model("int_outcome_levels", int_span_levels=[level])
+    with_libraries = [{"has_libraries": True} for _ in model("int_library_runs", int_span_levels=[level]).fetchall()]
+    found = model("int_outcome_levels", int_span_levels=[level], int_library_runs=with_libraries)
     assert rows(found, "tasks_succeeded, tasks_unsuccessful, libraries") == [outcomes]
 
 

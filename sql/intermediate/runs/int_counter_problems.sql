@@ -3,7 +3,8 @@
 -- incremental: run_id
 with faults as (
     select run_id, counter, fault, min(begins_at) as observed_at, count(distinct begins_at) as times
-    from (select run_id, begins_at, unnest(faults, recursive := true) from int_spans semi join changed_runs using (run_id))
+    from (select run_id, begins_at, unnest(faults, recursive := true) from int_spans)
+    semi join changed_runs using (run_id)
     group by run_id, counter, fault
 )
 
@@ -21,7 +22,13 @@ select
 from faults
 asof inner join (from changed_snapshots semi join faults using (run_id)) using (run_id, observed_at)
 union all by name
-select run_id, path, member, line, 'repaired' as kind, 'categories is not a JSON list, so this record adds no categories' as message
+select
+    run_id,
+    path,
+    member,
+    line,
+    'repaired' as kind,
+    'categories is not a JSON list, so this record adds no categories' as message
 from int_milestones
 semi join changed_runs using (run_id)
 where categories is not null and try(json_type(categories)) is distinct from 'ARRAY'

@@ -24,10 +24,10 @@ select
     arg_max(try(tasks_waiting + coalesce(tasks_on_workers, tasks_running)), position) as waiting_or_on_workers,
     arg_max(columns(list_filter(counter_fields(), lambda name: name not in span_counters())), position),
     arg_max(columns(gauge_fields()), (not is_shutdown, position)),
-    -- One instant's figures. A shutdown empties the workers, which would make their tasks look lost and their cores idle.
+    -- One instant's figures. After a shutdown, the workers' tasks would look lost and their cores idle.
     arg_max(
         struct_pack(
-            attempts_unaccounted := try(tasks_dispatched - tasks_done - tasks_on_workers - coalesce(tasks_cancelled, 0)),
+            unaccounted := try(tasks_dispatched - tasks_done - tasks_on_workers - coalesce(tasks_cancelled, 0)),
             tasks_dispatched, workers_busy, workers_connected,
             cores_inuse, cores_total, memory_inuse, memory_total, disk_inuse, disk_total, gpus_inuse, gpus_total
         ),

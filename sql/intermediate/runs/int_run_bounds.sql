@@ -49,5 +49,5 @@ select
     least(epoch_us(started_at), epoch_us(first_seen_at) - 1) as start_us,
     seconds_between(first_seen_at, last_seen_at) as seen_s,
     quotient(seen_s, snapshots - 1) as mean_spacing_s,
-    (timeline_step_s(seen_s, if(has_task_detail, 0, snapshots)) * 1e6)::bigint as step_us
+    (timeline_step_s(seen_s, snapshots, has_task_detail or log_snapshots > 0) * 1e6)::bigint as step_us
 from bounds

@@ -11,7 +11,12 @@ spans as (
 
 -- A transactions log has finer steps than spans, which a short makespan after a long start-up needs.
 steps as (
-    select run_id, ends_at, span_s, placed / span_s as running, (placed + coalesce(tasks_waiting, 0)) / span_s as remaining
+    select
+        run_id,
+        ends_at,
+        span_s,
+        placed / span_s as running,
+        (placed + coalesce(tasks_waiting, 0)) / span_s as remaining
     from spans
     anti join int_task_totals using (run_id)
     where kind = 'seen' and span_s > 0
@@ -65,7 +70,8 @@ events as (
         has_dispatched,
         not_before(coalesce(logs.first_dispatch_at, counted.first_dispatch_at), bounds.started_at) as first_dispatch_at,
         case
-            when logs.has_ended or counted.last_result_at <= logs.last_seen_at + interval 1 second then logs.last_result_at
+            when logs.has_ended or counted.last_result_at <= logs.last_seen_at + interval 1 second
+                then logs.last_result_at
             else coalesce(counted.last_result_at, logs.last_result_at)
         end as last_result_at
     from bounds

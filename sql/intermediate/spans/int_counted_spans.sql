@@ -1,4 +1,4 @@
--- Spans with the rise of each counter, and one more span, of the kind `before`, from a run's start to its first reading.
+-- Spans with the rise of each counter, and one of the kind `before`, from a run's start to its first reading.
 -- One row per run and span.
 -- materialized: view
 with spans as (

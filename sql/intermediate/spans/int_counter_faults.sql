@@ -18,9 +18,11 @@ rises as (
         min(level) over (in_order rows between 1 following and unbounded following) as least_later,
         greatest((at_us - lag(at_us) over in_order) / 1e6, age_s - lag(age_s) over in_order, 0) as seconds,
         age_s,
-        greatest(lag(tasks_on_workers) over in_order, lag(workers_connected) over in_order, workers_connected, 0) as slots_before,
+        greatest(lag(tasks_on_workers) over in_order, lag(workers_connected) over in_order, workers_connected, 0)
+            as slots_before,
         -- A result brings its time before it counts as done.
-        greatest(results_so_far - lag(results_so_far) over in_order, 0)::double + coalesce(tasks_on_workers, 0) + 1 as results
+        greatest(results_so_far - lag(results_so_far) over in_order, 0)::double + coalesce(tasks_on_workers, 0) + 1
+            as results
     from levels
     window in_order as (partition by run_number, counter order by at_us)
 ),
@@ -63,7 +65,8 @@ select
     lag(if(is_stray, null, level) ignore nulls) over in_order as level_before,
     case
         when is_stray then 'stray'
-        when level - level_before > most_so_far - lag(if(is_stray, null, most_so_far) ignore nulls) over in_order then 'jump'
+        when level - level_before > most_so_far - lag(if(is_stray, null, most_so_far) ignore nulls) over in_order
+            then 'jump'
         -- A log never starts again, but its rows and the catalog's records can be out of order.
         when has_collapsed(level_before, level) and not has_log then 'reset'
     end as fault

@@ -30,7 +30,8 @@ neighbours as (
         lag(tasks_done) over () < tasks_done as follows_a_result,
         case when lead(run_number) over () = run_number then lead(at_us) over () end as next_us,
         lead(is_full) over () != is_full or lead(is_from_tasks) over () != is_from_tasks as changes_form,
-        lead(columns('^(tasks_(waiting|on_workers|running|with_results)|(cores|memory|disk)_inuse)$')) over () as "next_\0",
+        lead(columns('^(tasks_(waiting|on_workers|running|with_results)|(cores|memory|disk)_inuse)$')) over ()
+            as "next_\0",
         lead(tasks_done) over () - tasks_done as returned,
         lead(tasks_dispatched) over () - tasks_dispatched as dispatched,
         lead(time_workers_execute) over () - time_workers_execute as executed_us
@@ -44,8 +45,9 @@ select
     case when not is_gap then (next_us - at_us)::double end as held_us,
     -- A log has no GPU columns, but the catalog's records between its rows may. -1 keeps another run's value out.
     nullif(
-        last_value(coalesce(columns(['gpus_total', 'gpus_inuse']), if(is_from_log and not is_first, null, -1)) ignore nulls)
-            over (rows unbounded preceding),
+        last_value(
+            coalesce(columns(['gpus_total', 'gpus_inuse']), if(is_from_log and not is_first, null, -1)) ignore nulls
+        ) over (rows unbounded preceding),
         -1
     ) as "\0"
 from neighbours

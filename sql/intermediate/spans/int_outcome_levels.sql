@@ -9,20 +9,6 @@ with levels as (
     left join int_counter_repairs using (run_number, at_us)
 ),
 
-library_runs as (
-    select distinct run_number, true as has_libraries
-    from (
-        select *, coalesce(tasks_with_results, 0) as results, surplus_tasks(tasks_submitted, tasks_unfinished, tasks_done, tasks_cancelled) as surplus
-        from int_span_levels
-        where is_taskvine
-    )
-    where surplus > 0 and (
-        surplus - results > tasks_done  -- Too many to be retries.
-        or tasks_on_workers - results - 1 > cores_inuse  -- Function calls hold no cores.
-        or (surplus = tasks_unfinished and surplus = workers_connected)  -- One on each worker, and nothing else.
-    )
-),
-
 balanced as (
     select
         *,
@@ -30,10 +16,10 @@ balanced as (
         not_below_zero(coalesce(
             tasks_done - tasks_successful, tasks_failed - if(is_taskvine, coalesce(tasks_cancelled, 0), 0)
         )) as failures,
-        -- A library that exits and a task that fails in the queue bring no execute time.
+        -- A library that exits and a task that fails in the queue bring no execute time. Good time lags a little.
         time_workers_execute_good >= 0.99 * time_workers_execute as is_all_time_good
     from levels
-    left join library_runs using (run_number)
+    left join int_library_runs using (run_number)
 ),
 
 explained as (
@@ -46,7 +32,8 @@ explained as (
         )), 0) as libraries,
         -- Work Queue runs a task that came back again only if it went over a limit.
         at_most(
-            greatest(0, surplus - libraries_exited - libraries), if(is_taskvine, null, coalesce(tasks_exhausted_attempts, 0))
+            greatest(0, surplus - libraries_exited - libraries),
+            if(is_taskvine, null, coalesce(tasks_exhausted_attempts, 0))
         ) as retries,
         if(is_all_time_good, least(coalesce(failures, 0), greatest(0, -surplus)), 0) as failed_in_queue
     from balanced
@@ -64,8 +51,8 @@ select
         else coalesce(tasks_successful, not_below_zero(tasks_done - retries - failures + failed_in_queue))
     end as tasks_succeeded,
     not_below_zero(failures - libraries_exited - if(tasks_successful is null, 0, retries)) as tasks_unsuccessful,
-    -- workers_lost leaves out time-outs and counts stray connections. TaskVine counts a worker that idles out once more:
-    -- as released up to 7.14.5, and as lost since.
+    -- workers_lost leaves out time-outs and counts stray connections. TaskVine counts a worker that idles out
+    -- once more: as released up to 7.14.5, and as lost since.
     not_below_zero(greatest(
         workers_removed::double - workers_released - workers_idled_out - coalesce(workers_fast_aborted, 0),
         at_most(

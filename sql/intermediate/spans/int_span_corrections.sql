@@ -19,7 +19,8 @@ select
     coalesce(joined_task_s * cores_total_per_task, 0) as more_cores_total,
     coalesce(joined_task_s * memory_total_per_task, 0) as more_memory_total,
     coalesce(joined_task_s * disk_total_per_task, 0) as more_disk_total,
-    at_most(task_s * workers_busy_per_task, workers_connected + more_workers_connected - workers_busy) as more_workers_busy,
+    at_most(task_s * workers_busy_per_task, workers_connected + more_workers_connected - workers_busy)
+        as more_workers_busy,
     at_most(task_s * cores_inuse_per_task, cores_total + more_cores_total - cores_inuse) as more_cores_inuse,
     at_most(task_s * memory_inuse_per_task, memory_total + more_memory_total - memory_inuse) as more_memory_inuse,
     at_most(task_s * disk_inuse_per_task, disk_total + more_disk_total - disk_inuse) as more_disk_inuse

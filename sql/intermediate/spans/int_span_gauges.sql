@@ -9,7 +9,7 @@ with marked as (
         coalesce(
             is_gap is not false
             or changes_form
-            or at_us // 3600000000 != (next_us - 1) // 3600000000
+            or at_us // hour_us() != (next_us - 1) // hour_us()
             or first_dispatch_us is not null
             or has_collapsed(tasks_done, tasks_done + returned)
             or has_collapsed(time_workers_execute, time_workers_execute + executed_us)
@@ -17,7 +17,7 @@ with marked as (
             false
         ) as is_alone,
         -- No gap is shorter than half an hour, so none can hide inside a cell.
-        at_us // least(step_us, 1800000000) as cell,
+        at_us // least(step_us, hour_us() // 2) as cell,
         is_first or lag(is_gap) over () as begins_stretch,
         if(tasks_waiting > 0, held_us, 0) as backlog_us
     from int_bounded_intervals
@@ -26,7 +26,8 @@ with marked as (
 numbered as (
     select
         *,
-        count(case when is_alone or lag_is_alone or begins_stretch or cell != lag_cell then 1 end) over so_far as span_number,
+        count(case when is_alone or lag_is_alone or begins_stretch or cell != lag_cell then 1 end) over so_far
+            as span_number,
         last_value(if(begins_stretch, at_us, null) ignore nulls) over so_far as stretch_us
     from (select *, lag(is_alone) over () as lag_is_alone, lag(cell) over () as lag_cell from marked)
     window so_far as (rows unbounded preceding)
@@ -45,7 +46,8 @@ select
     sum(columns(span_gauges()) * held_us) / 1e6,
     sum(backlog_us) / 1e6 as backlog_s,
     sum(
-        columns('^(workers_(connected|busy)|tasks_(on_workers|running)|(cores|gpus|memory)_(total|inuse))$') * backlog_us
+        columns('^(workers_(connected|busy)|tasks_(on_workers|running)|(cores|gpus|memory)_(total|inuse))$')
+        * backlog_us
     ) / 1e6 as "backlog_\1",
     max(columns(fleet_gauges())) as "peak_\0",
     sum(if(is_sampled_on_events, least_placed_us - placed * held_us, null)) / 1e6 as unsampled_task_s,

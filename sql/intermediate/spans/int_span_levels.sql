@@ -2,7 +2,9 @@
 -- One row per run and such time.
 -- materialized: once
 with starts as (
-    select run_id, make_timestamp(begins_us) as observed_at from int_span_gauges inner join int_run_numbers using (run_number)
+    select run_id, make_timestamp(begins_us) as observed_at
+    from int_span_gauges
+    inner join int_run_numbers using (run_number)
 ),
 
 readings as (

@@ -24,7 +24,9 @@ moments as (
     union all by name
     select run_id, observed_at, true as is_reading from readings semi join thinned using (run_id)
     union all by name
-    select run_id, make_timestamp(start_us) as observed_at, true as is_start from int_run_bounds semi join thinned using (run_id)
+    select run_id, make_timestamp(start_us) as observed_at, true as is_start
+    from int_run_bounds
+    semi join thinned using (run_id)
 ),
 
 rising as (
@@ -46,7 +48,8 @@ from_snapshots as (
         run_id,
         observed_at,
         at_most(
-            fill(columns(span_counters())) over (run order by epoch_us(observed_at)), max(columns(span_counters())) over run
+            fill(columns(span_counters())) over (run order by epoch_us(observed_at)),
+            max(columns(span_counters())) over run
         ) as "\0",
         columns(manager_gauges())
     from rising
