@@ -19,7 +19,7 @@ calendar as (
 select
     day,  -- The day, UTC.
     coalesce(hours, no_hours) as hours_covered,  -- Hours of the day in which the catalog heard a manager or another service. NULL before the catalog's first day and after its last.
-    hours_covered / 24 as coverage,  -- hours_covered / 24.
+    hours_covered / 24 as coverage,  -- Share of the day's hours that the catalog covers.
     coalesce(snapshots, 0)::bigint as snapshots,  -- Distinct snapshots of managers on the day.
     coalesce(runs, 0) as runs  -- Runs heard on the day.
 from calendar

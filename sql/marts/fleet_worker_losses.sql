@@ -24,9 +24,9 @@ select
     hour,  -- Start of the hour, UTC.
     count(*) filter (is_hit) as runs_hit,  -- Runs that lost unusually many workers.
     count(*) as runs_with_workers,  -- Runs that had workers and report their losses.
-    count(distinct owner) filter (is_hit) as owners_hit,  -- Owners of the runs that were hit.
-    try_cast(sum(workers_departed) filter (is_hit) as bigint) as workers_lost,  -- Workers that the runs which were hit lost, time-outs included.
-    list(run_id order by run_id) filter (is_hit) as run_ids  -- The runs that were hit.
+    count(distinct owner) filter (is_hit) as owners_hit,  -- Owners of the runs that lost unusually many workers.
+    try_cast(sum(workers_departed) filter (is_hit) as bigint) as workers_lost,  -- Workers lost by the runs that lost unusually many, time-outs included.
+    list(run_id order by run_id) filter (is_hit) as run_ids  -- The runs that lost unusually many workers.
 from run_hours
 group by hour
 having runs_hit >= greatest(threshold('mass_loss.runs'), threshold('mass_loss.share_of_runs') * runs_with_workers)

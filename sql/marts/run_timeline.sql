@@ -116,21 +116,21 @@ select
     time_workers_execute_exhaustion_so_far / 1e6 as execute_exhaustion_s_so_far,  -- Run time of the over-limit attempts retrieved up to step_end_at.
     case
         when not is_gap then polling_s + send_s + receive_s + status_s + coalesce(internal_s, 0) + application_s
-    end as accounted_s,  -- Sum of the six buckets of manager time in this step.
-    quotient(polling_s, accounted_s) as polling_share,  -- polling_s / accounted_s.
-    quotient(send_s, accounted_s) as send_share,  -- send_s / accounted_s.
-    quotient(receive_s, accounted_s) as receive_share,  -- receive_s / accounted_s.
-    quotient(status_s, accounted_s) as status_share,  -- status_s / accounted_s.
-    quotient(internal_s, accounted_s) as internal_share,  -- internal_s / accounted_s.
-    quotient(application_s, accounted_s) as application_share,  -- application_s / accounted_s.
-    step_ratio(polling_s, execute_s, is_gap) as polling_per_execute,  -- polling_s / execute_s.
-    step_ratio(execute_s, step_s, is_gap) as mean_concurrency,  -- execute_s / step_s; lumpy when tasks outlast steps.
-    at_most(step_ratio(execute_good_s, execute_s, is_gap), 1) as goodput,  -- execute_good_s / execute_s, at most 1.
-    step_ratio(tasks_unsuccessful, tasks_succeeded::double + tasks_unsuccessful, is_gap) as failure_rate,  -- tasks_unsuccessful / (tasks_succeeded + tasks_unsuccessful).
-    step_ratio(execute_s, tasks_returned, is_gap) as mean_task_s,  -- execute_s / attempts that came back.
-    step_ratio(3600.0 * tasks_done, step_s, is_gap) as tasks_per_hour,  -- tasks_done / step_s, per hour.
-    step_ratio(bytes_sent, tasks_done, is_gap) as bytes_sent_per_task,  -- bytes_sent / tasks_done.
-    step_ratio(bytes_received, tasks_done, is_gap) as bytes_received_per_task,  -- bytes_received / tasks_done.
-    bytes_sent_per_task + bytes_received_per_task as bytes_per_task  -- Bytes in both directions / tasks_done.
+    end as accounted_s,  -- Time that the manager timed in this step: sending, receiving, worker messages, bookkeeping, polling and the application.
+    quotient(polling_s, accounted_s) as polling_share,  -- Share of the manager's time in this step spent waiting for workers, which is time to spare.
+    quotient(send_s, accounted_s) as send_share,  -- Share of the manager's time in this step spent matching and sending tasks.
+    quotient(receive_s, accounted_s) as receive_share,  -- Share of the manager's time in this step spent fetching outputs.
+    quotient(status_s, accounted_s) as status_share,  -- Share of the manager's time in this step spent on worker messages.
+    quotient(internal_s, accounted_s) as internal_share,  -- Share of the manager's time in this step spent on bookkeeping.
+    quotient(application_s, accounted_s) as application_share,  -- Share of the manager's time in this step spent in the application.
+    step_ratio(polling_s, execute_s, is_gap) as polling_per_execute,  -- The manager's polling time / the tasks' execute time, in this step: scale, not waste.
+    step_ratio(execute_s, step_s, is_gap) as mean_concurrency,  -- Execute time / length of the step; lumpy when tasks outlast steps.
+    at_most(step_ratio(execute_good_s, execute_s, is_gap), 1) as goodput,  -- Share of this step's execute time that went to successes.
+    step_ratio(tasks_unsuccessful, tasks_succeeded::double + tasks_unsuccessful, is_gap) as failure_rate,  -- Share of the tasks finished in this step that failed.
+    step_ratio(execute_s, tasks_returned, is_gap) as mean_task_s,  -- Mean run time of the attempts that came back in this step.
+    step_ratio(3600.0 * tasks_done, step_s, is_gap) as tasks_per_hour,  -- Attempts retrieved in this step, per hour.
+    step_ratio(bytes_sent, tasks_done, is_gap) as bytes_sent_per_task,  -- File bytes sent to workers, per attempt retrieved in this step.
+    step_ratio(bytes_received, tasks_done, is_gap) as bytes_received_per_task,  -- File bytes fetched from workers, per attempt retrieved in this step.
+    bytes_sent_per_task + bytes_received_per_task as bytes_per_task  -- File bytes in both directions, per attempt retrieved in this step.
 from running
 where not is_before and step_end_at > step_at

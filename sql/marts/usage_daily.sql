@@ -63,5 +63,5 @@ select
     try_cast(bytes_sent as bigint) as bytes_sent,  -- File bytes sent to workers.
     try_cast(bytes_received as bigint) as bytes_received,  -- File bytes fetched from workers.
     unseen_execute_us / 3.6e9 as task_hours_estimated,  -- The part of task_hours from before the run was first seen, from a gap or from lean records.
-    coalesce(has_unseen_work, false) as is_estimated  -- Whether any of the day's work is from such a time, over which it is spread evenly.
+    coalesce(has_unseen_work, false) as is_estimated  -- Whether any of the day's work was done while nobody watched the run, and so is spread evenly over that time.
 from sums

@@ -1,7 +1,7 @@
 -- The stored records of services, without copies. One row per distinct update.
 -- materialized: view
 select
-    type,  -- Such as wq_factory, vine_factory, makeflow, chirp or catalog.
+    type,  -- Kind of service, such as wq_factory, vine_factory, makeflow, chirp or catalog.
     name,  -- Host name that the catalog found for the sender.
     address,  -- IP address of the sender.
     port,  -- Port of the sender; a factory sends a random negative number, or none.

@@ -13,7 +13,10 @@ with levels as (
 select distinct run_number, true as has_libraries
 from levels
 where surplus > 0 and (
-    surplus - in_doubt > tasks_done  -- Too many to be retries.
-    or tasks_on_workers - in_doubt > cores_inuse + 1  -- Function calls hold no cores.
-    or (surplus = tasks_unfinished and surplus = workers_connected)  -- One on each worker, and nothing else.
+    -- Too many to be retries.
+    surplus - in_doubt > tasks_done
+    -- Function calls hold no cores.
+    or tasks_on_workers - in_doubt > cores_inuse + 1
+    -- One on each worker, and nothing else.
+    or (surplus = tasks_unfinished and surplus = workers_connected)
 )
