@@ -23,10 +23,9 @@ select
     attempt::int as attempt,
     position as from_position,
     coalesce(lead(position) over by_task, 1::bigint << 62) as until_position,
-    logged_at as began_at,
+    logged_at as opened_at,
     lead(logged_at) over by_task as next_pass_at,
     -- TaskVine does not count a try that the worker handed back.
-    lead(try_number) over by_task = try_number as is_try_repeated,
-    row_number() over by_task = 1 as is_first
+    lead(try_number) over by_task = try_number as is_try_repeated
 from openers
 window by_task as (partition by run_id, task_id order by position)

@@ -29,7 +29,7 @@ by_task as (
     left join int_passes
         on moves.run_id = int_passes.run_id
         and moves.task_id = int_passes.task_id
-        and (logged_at >= first_at or (attempt = 1 and queued_at is null))
+        and (logged_at >= opened_at or (attempt = 1 and queued_at is null))
         and logged_at < coalesce(next_pass_at, 'infinity')
         and dispatched_at is not null
     where moves.task_id is not null
