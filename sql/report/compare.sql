@@ -5,7 +5,7 @@ with compared as (
 
 listed as (
     select run_id, list(
-        struct_pack(rule, severity, title, evidence, advice, saving, saving_s) order by rank
+        struct_pack(rule, concern, severity, title, evidence, advice, saving, saving_s) order by rank
     ) as listed_findings
     from findings
     semi join compared using (run_id)

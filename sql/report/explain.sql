@@ -5,7 +5,7 @@ with chosen as (
 
 listed as (
     select run_id, list(
-        struct_pack(rule, severity, title, evidence, advice, saving, saving_s, hours_lost) order by rank
+        struct_pack(rule, concern, severity, title, evidence, advice, saving, saving_s, hours_lost) order by rank
     ) as listed_findings
     from findings
     semi join chosen using (run_id)
@@ -62,6 +62,7 @@ select to_json(struct_pack(
     addresses,
     in_brief := {
         Run: label,
+        Owner: owner,
         "Started (UTC)": strftime(started_at, '%Y-%m-%d %H:%M'),
         Took: readable_duration(wall_s),
         Tasks: format('{:,}', coalesce(tasks_succeeded + tasks_unsuccessful, tasks_done)),
@@ -92,8 +93,11 @@ select to_json(struct_pack(
         ),
         Time: concat_ws(
             ': ', readable_duration(wall_s),
-            'start-up ' || readable_duration(startup_s) || ', work ' || readable_duration(work_s)
-            || ', tail ' || readable_duration(tail_s) || ', wrap-up ' || readable_duration(wrapup_s)
+            coalesce(
+                'start-up ' || readable_duration(startup_s) || ', work ' || readable_duration(work_s)
+                || ', tail ' || readable_duration(tail_s) || ', wrap-up ' || readable_duration(wrapup_s),
+                'not split, as the first dispatch was not observed'
+            )
         ),
         Cores: core_account,
         Scaling: scaling,

@@ -63,7 +63,8 @@ def test_the_site_says_what_the_terminal_says_of_any_runs(site, w, visit):
         comparison = w.compare(choice)
         # Only the text is wanted, and the charts are drawn after it.
         texts = page.evaluate(
-            """(address) => new Promise((done) => {
+            """(address) => new Promise((done, fail) => {
+                setTimeout(fail, 30000, "The page showed nothing.");
                 const all = (selector) => [...document.querySelectorAll(selector)].map((each) => each.textContent);
                 new MutationObserver(() => done({
                     told: all("[data-part=answer], [data-part=caveats], [data-part=sizes] > p"),

@@ -1,6 +1,6 @@
 """A comparison as blocks of text, short enough to paste into a ticket."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -24,6 +24,8 @@ _MOST_COLUMNS = 4  # More runs than this go one below the other.
 _MOST_RUNS = 20
 _MOST_CATEGORIES = 5
 _MOST_FINDINGS = 2
+_MOST_NAMES = 8
+_SEVERITIES = ("critical", "warning", "note")
 _UNKNOWN = "-"
 
 
@@ -41,7 +43,7 @@ def blocks(runs: Sequence[Row], sizes: Sequence[Row]) -> Iterator[Block]:
         yield Paragraph(f"And {counted(len(rest), 'more run')}; --output FILE.html and --format json have them all.")
     for _, of_work in groupby(sizes, itemgetter("work")):
         yield from _scaling(list(of_work), runs)
-    yield _findings(shown, with_evidence=is_few)
+    yield Labelled([*(_findings_of_each if is_few else _runs_of_each_finding)(runs), *_clear(runs)])
 
 
 def _times(runs: Sequence[Row]) -> Table:
@@ -107,16 +109,30 @@ def _scaling(sizes: Sequence[Row], runs: Sequence[Row]) -> Iterator[Block]:
     yield Table(rows, trailing_text=1)
 
 
-def _findings(runs: Sequence[Row], with_evidence: bool) -> Block:
-    entries = []
+def _findings_of_each(runs: Sequence[Row]) -> Iterator[tuple[str, str]]:
     for run in runs:
-        for finding in run["finding_details"][: _MOST_FINDINGS if with_evidence else 1]:
-            details = [finding["evidence"], finding["saving"]] if with_evidence else []
-            told = " ".join(filter(None, [f"{run['name']}: {finding['title']}.", *details]))
-            entries.append((finding["severity"].upper(), told))
-    if clear := [run["name"] for run in runs if not run["finding_details"]]:
-        entries.append(("CLEAR", f"Nothing found in {', '.join(clear)}."))
-    return Labelled(entries)
+        for finding in run["finding_details"][:_MOST_FINDINGS]:
+            told = filter(None, [f"{run['name']}: {finding['title']}.", finding["evidence"], finding["saving"]])
+            yield finding["severity"].upper(), " ".join(told)
+
+
+def _runs_of_each_finding(runs: Sequence[Row]) -> Iterator[tuple[str, str]]:
+    names = defaultdict(list)
+    for run in runs:
+        for finding in run["finding_details"]:
+            names[finding["severity"], finding["title"]].append(run["name"])
+    for severity, title in sorted(names, key=lambda key: _SEVERITIES.index(key[0])):
+        yield severity.upper(), f"{title}: {_some(names[severity, title])}."
+
+
+def _clear(runs: Sequence[Row]) -> Iterator[tuple[str, str]]:
+    if names := [run["name"] for run in runs if not run["finding_details"]]:
+        yield "CLEAR", f"Nothing found in {_some(names)}."
+
+
+def _some(names: Sequence[str]) -> str:
+    rest = names[_MOST_NAMES:]
+    return ", ".join(names[:_MOST_NAMES]) + (f" and {len(rest):,} more" if rest else "")
 
 
 def _name(run: Row) -> str:

@@ -36,22 +36,29 @@ def answer(runs: Sequence[Row]) -> list[str]:
     if rival["behind_s"] <= _TIE * rival["race_s"]:
         return [f"{first['name']} and {rival['name']} took the same time{caveat}: {times}."]
     verb = "finished" if first["completion"] == "finished" else "ended"
-    slowest = ", the slowest" if rival["place"] > 2 else ""
+    among = "" if rival is _peers(runs)[-1] else " with the same work"
+    slowest = f", the slowest{among}" if rival["place"] > 2 else ""
     lead = f"{first['name']} {verb} {time(rival['behind_s'])} sooner than {rival['name']}{slowest}{caveat}"
     return [f"{lead}: {times}{_split(rival)}.", *_causes(first, rival)]
 
 
 def rival_of(runs: Sequence[Row]) -> Row | None:
-    """The slowest run that got as much of its work done as the first."""
-    peers = [run for run in runs[1:] if run["standing"] == runs[0]["standing"] and run["race_s"] is not None]
-    return peers[-1] if peers and runs[0]["standing"] != _NO_CHANCE else None
+    """The slowest run that got as much of its work done as the first; of those with the same work, if there are any."""
+    peers = _peers(runs)
+    rivals = [run for run in peers if run["work"] == runs[0]["work"]] or peers
+    return rivals[-1] if rivals else None
+
+
+def _peers(runs: Sequence[Row]) -> list[Row]:
+    standing = runs[0]["standing"]
+    return [run for run in runs[1:] if run["standing"] == standing != _NO_CHANCE and run["race_s"] is not None]
 
 
 def _split(rival: Row) -> str:
     if rival["task_behind_s"] is None:
         return "; the records do not say where the difference lies"
     parts = sorted(((rival[column] or 0, name) for _, column, name in PARTS), key=lambda part: -part[0])
-    large = [(seconds, name) for seconds, name in parts if abs(seconds) >= 0.1 * rival["behind_s"]]
+    large = [(seconds, name) for seconds, name in parts if abs(seconds) >= 0.05 * rival["behind_s"]]
     rest = rival["behind_s"] - sum(seconds for seconds, _ in large)
     if abs(rest) >= _TIE * rival["behind_s"]:
         large.append((rest, "the rest"))
@@ -61,15 +68,16 @@ def _split(rival: Row) -> str:
 
 
 def _causes(first: Row, rival: Row) -> list[str]:
-    """What sets the two apart, beyond where the time went."""
+    """What held the slower run back, beyond where its time went."""
     told = []
-    if _differ(first["mean_task_s"], rival["mean_task_s"]):
+    if _exceeds(rival["mean_task_s"], first["mean_task_s"]):
         told.append(f"tasks took {time(rival['mean_task_s'])} each, against {time(first['mean_task_s'])}")
-    if _differ(first["concurrency"], rival["concurrency"]):
+    if _exceeds(first["concurrency"], rival["concurrency"]):
         told.append(f"{rival['concurrency']:,} ran at once, against {first['concurrency']:,}")
     sentences = [f"In {rival['name']}, {'; '.join(told)}."] if told else []
-    shared = {"room_to_scale", *(finding["rule"] for finding in first["finding_details"])}
-    if own := [finding for finding in rival["finding_details"] if finding["rule"] not in shared]:
+    shared = {finding["rule"] for finding in first["finding_details"]}
+    causes = [finding for finding in rival["finding_details"] if finding["concern"] != "advice"]
+    if own := [finding for finding in causes if finding["rule"] not in shared]:
         sentences.append(f"Found in {rival['name']} and not in {first['name']}: {own[0]['title']}.")
     return sentences
 
@@ -121,8 +129,8 @@ def time(seconds: float, like: float | None = None) -> str:
     return f"{seconds / unit:z,.{decimals}f} {name}"
 
 
-def _differ(one: float | None, other: float | None) -> bool:
-    return bool(one and other and max(one, other) > 1.2 * min(one, other))
+def _exceeds(one: float | None, other: float | None) -> bool:
+    return bool(one and other and one > 1.2 * other)
 
 
 def _listed(items: Sequence[str]) -> str:

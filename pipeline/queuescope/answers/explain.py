@@ -62,7 +62,9 @@ def _survey(runs: list[Row]) -> Iterator[Block]:
     troubled = [run for run in runs if run["worst_severity"] in ("warning", "critical")]
     yield Paragraph(f"{counted(len(runs), 'run')}, {len(troubled) or 'none'} with a warning or worse.")
     listed = [run["in_brief"] for run in runs[:_MOST_LISTED]]
-    yield Table([list(listed[0]), *([cell or "-" for cell in run.values()] for run in listed)], trailing_text=1)
+    has_owners = len({run["Owner"] for run in listed}) > 1
+    columns = [column for column in listed[0] if column != "Owner" or has_owners]
+    yield Table([columns, *([run[column] or "-" for column in columns] for run in listed)], trailing_text=1)
     if rest := runs[_MOST_LISTED:]:
         yield Paragraph(f"And {counted(len(rest), 'more run')} with no worse findings.")
     latest = max(runs, key=lambda run: run["started_at"] or "")

@@ -20,12 +20,10 @@ function shortNames(runs) {
   return rests.every((rest) => rest && !/^(\d{4}-|#)/.test(rest)) ? rests : runs.map(({ label }) => label);
 }
 
-function rivalOf([first, ...others]) {
-  return others.findLast((run) => run.standing === first.standing && run.race_s !== null && first.standing !== NO_CHANCE);
-}
-
 function sayAnswer(runs) {
-  const [first, rival, time] = [runs[0], rivalOf(runs), exactDuration];
+  const [[first, ...others], time] = [runs, exactDuration];
+  const peers = others.filter((run) => run.standing === first.standing && run.race_s !== null);
+  const rival = peers.findLast((run) => run.work === first.work) ?? peers.at(-1);
   const isFinished = first.completion === "finished";
   if (first.standing === NO_CHANCE) return ["None of these runs finished its work."];
   if (!rival) return [`${first.name} ${isFinished ? "is the only run that finished its work" : "got furthest"}, in ${time(first.finish_s)}.`];
@@ -38,13 +36,14 @@ function sayAnswer(runs) {
   const caveat = first.work === rival.work ? "" : ", but with other work";
   if (rival.behind_s <= TIE * rival.race_s) return [`${first.name} and ${rival.name} took the same time${caveat}: ${times}.`];
   const lead = `${first.name} ${isFinished ? "finished" : "ended"} ${time(rival.behind_s)} sooner than ${rival.name}`;
-  return [`${lead}${rival.place > 2 ? ", the slowest" : ""}${caveat}: ${times}${saySplit(rival)}.`, ...sayCauses(first, rival)];
+  const slowest = rival.place > 2 ? `, the slowest${rival === peers.at(-1) ? "" : " with the same work"}` : "";
+  return [`${lead}${slowest}${caveat}: ${times}${saySplit(rival)}.`, ...sayCauses(first, rival)];
 }
 
 function saySplit(rival) {
   if (rival.task_behind_s === null) return "; the records do not say where the difference lies";
   const parts = TIME_PARTS.map(([, column, name]) => [rival[column] ?? 0, name]).sort(([a], [b]) => b - a);
-  const large = parts.filter(([seconds]) => Math.abs(seconds) >= 0.1 * rival.behind_s);
+  const large = parts.filter(([seconds]) => Math.abs(seconds) >= 0.05 * rival.behind_s);
   const rest = large.reduce((left, [seconds]) => left - seconds, rival.behind_s);
   if (Math.abs(rest) >= TIE * rival.behind_s) large.push([rest, "the rest"]);
   const behind = large.filter(([seconds]) => seconds > 0).map(([seconds, name]) => `${name} (${exactDuration(seconds)})`);
@@ -53,13 +52,13 @@ function saySplit(rival) {
 }
 
 function sayCauses(first, rival) {
-  const differ = (column) => first[column] && rival[column] && Math.max(first[column], rival[column]) > 1.2 * Math.min(first[column], rival[column]);
+  const exceeds = (one, other) => one && other && one > 1.2 * other;
   const told = [
-    differ("mean_task_s") && `tasks took ${exactDuration(rival.mean_task_s)} each, against ${exactDuration(first.mean_task_s)}`,
-    differ("concurrency") && `${UNITS.count(rival.concurrency)} ran at once, against ${UNITS.count(first.concurrency)}`,
+    exceeds(rival.mean_task_s, first.mean_task_s) && `tasks took ${exactDuration(rival.mean_task_s)} each, against ${exactDuration(first.mean_task_s)}`,
+    exceeds(first.concurrency, rival.concurrency) && `${UNITS.count(rival.concurrency)} ran at once, against ${UNITS.count(first.concurrency)}`,
   ].filter(Boolean);
-  const shared = ["room_to_scale", ...first.findings.map(({ rule }) => rule)];
-  const own = rival.findings.find(({ rule }) => !shared.includes(rule));
+  const shared = first.findings.map(({ rule }) => rule);
+  const own = rival.findings.find(({ rule, concern }) => concern !== "advice" && !shared.includes(rule));
   return [
     told.length && `In ${rival.name}, ${told.join("; ")}.`,
     own && `Found in ${rival.name} and not in ${first.name}: ${own.title}.`,

@@ -22,10 +22,11 @@ function loadRun(id) {
   return comparableFiles.get(src);
 }
 
+const runName = (run) => (document.body.dataset.chosen ? run.name : element("a", { href: `runs/${run.run_id}.html` }, run.name));
+
 function runCell(run) {
-  const name = document.body.dataset.chosen ? run.name : element("a", { href: `runs/${run.run_id}.html` }, run.name);
   const tone = { failed: "critical", incomplete: "warning" }[run.completion];
-  return element("td", { className: "name" }, name, ...(tone ? [" ", element("span", { className: `badge ${tone}` }, run.completion)] : []));
+  return element("td", { className: "name" }, runName(run), ...(tone ? [" ", toneBadge(tone, run.completion)] : []));
 }
 
 function fillComparedTable(table, runs, content) {
@@ -35,7 +36,7 @@ function fillComparedTable(table, runs, content) {
 }
 
 function scalingTable(sizes) {
-  const row = (tag, ...cells) => element("tr", {}, ...cells.map((text, place) => element(tag, { className: place < 4 ? "n" : "" }, text)));
+  const row = (tag, ...cells) => element("tr", {}, ...cells.map((text, place) => element(tag, { className: place < 4 ? "n" : "tight" }, text)));
   const rows = sizes.map(({ pool_size, makespan_s, speedup, efficiency, repeats, least_s, greatest_s }) => {
     const runs = repeats.length > 1 ? `${repeats.length}, from ${exactDuration(least_s)} to ${exactDuration(greatest_s)}` : repeats[0].name;
     return row("td", UNITS.count(pool_size), exactDuration(makespan_s), speedup.toFixed(2), UNITS.percent(efficiency), runs);
@@ -44,13 +45,26 @@ function scalingTable(sizes) {
   return element("div", { className: "scroll" }, element("table", {}, head, element("tbody", {}, ...rows)));
 }
 
-function findingsRow(run, withEvidence) {
-  const badge = (tone, text) => element("span", { className: `badge ${tone}` }, text);
+const toneBadge = (tone, text) => element("span", { className: `badge ${tone}` }, text);
+
+function findingsOfRun(run) {
   const told = run.findings.map(({ severity, title, evidence, saving }) => {
-    const details = withEvidence ? [evidence, saving].filter(Boolean).join(" ").replace(/[‹›]/g, "") : "";
-    return element("p", {}, badge(severity, severity), " ", element("b", {}, `${title}.`), ` ${details}`);
+    const details = [evidence, saving].filter(Boolean).join(" ").replace(/[‹›]/g, "");
+    return element("p", {}, toneBadge(severity, severity), " ", element("b", {}, `${title}.`), ` ${details}`);
   });
-  return element("tr", {}, runCell(run), element("td", { className: "prose" }, ...(told.length ? told : [badge("clear", "no finding")])));
+  return element("tr", {}, runCell(run), element("td", { className: "prose" }, ...(told.length ? told : [toneBadge("clear", "no finding")])));
+}
+
+// With many runs, each finding is told once.
+function runsOfEachFinding(runs) {
+  const found = runs.flatMap((run) => (run.findings.length ? run.findings : [{ severity: "clear", title: "" }]).map((finding) => ({ run, ...finding })));
+  found.sort(inOrderOf(({ severity }) => ["critical", "warning", "note", "clear"].indexOf(severity), ({ title }) => title));
+  return groupsOfLike(found, (one, other) => one.severity === other.severity && one.title === other.title).map((group) => {
+    const [{ severity, title }] = group;
+    const names = group.flatMap(({ run }) => [", ", runName(run)]).slice(1);
+    const heading = [toneBadge(severity, title ? severity : "no finding"), " ", element("b", {}, title)];
+    return element("tr", {}, element("td", { className: "finding-name" }, ...heading), element("td", { className: "prose" }, ...names));
+  });
 }
 
 function setComparedRecords(runs, works, since) {
@@ -104,7 +118,7 @@ function drawComparison(chosen, wishes) {
     const text = unit === "exactDuration" ? exactDuration(run[column]) : readable(run[column], unit);
     return differsMuch(column, run, runs[0], limits) ? element("mark", {}, text) : text;
   });
-  part("findings").tBodies[0].append(...runs.map((run) => findingsRow(run, runs.length <= MOST_WITH_EVIDENCE)));
+  part("findings").tBodies[0].append(...(runs.length > MOST_WITH_EVIDENCE ? runsOfEachFinding(runs) : runs.map(findingsOfRun)));
   for (const choice of page.querySelectorAll("[data-since]")) {
     choice.setAttribute("aria-pressed", choice.dataset.since === since);
     choice.onclick = () => {

@@ -86,8 +86,7 @@ def _boxes() -> alt.LayerChart:
     rows = (
         chart("boxes")
         .transform_filter("datum.median_run_s > 0")
-        .transform_joinaggregate(categories="distinct(category)")
-        .transform_calculate(row="datum.categories > 1 ? datum.category + ': ' + datum.name : datum.name")
+        .transform_calculate(row="(datum.category || '(unknown)') + ': ' + datum.name")
         .transform_calculate(low="max(datum.min_run_s, 0.001)", box_low="max(datum.p25_run_s, 0.001)")
         .encode(
             y=alt.Y("row:N", sort=None, title=None, axis=alt.Axis(labelLimit=_NAME_WIDTH)),
