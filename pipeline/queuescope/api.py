@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 PathLike = str | os.PathLike[str]
 
+_SET_BY_POLARS = "_RJEM_MALLOC_CONF"  # Its import sets this for its allocator, which has read it once that is over.
+
 
 def open(
     warehouse: PathLike | None = None,
@@ -37,7 +39,7 @@ def open(
     memory: int | str | None = None,
 ) -> "Warehouse":
     """What the last build published in this folder. To see a later build, open it again."""
-    with _one_error():
+    with _library_call():
         return Warehouse(_settings(config, jobs, memory, warehouse=_path(warehouse)))
 
 
@@ -53,7 +55,7 @@ def read(
     """A warehouse of just these files and folders, which is gone once it is closed or dropped, or Python exits."""
     from queuescope.building import reading
 
-    with _one_error(), contextlib.ExitStack() as cleanup:
+    with _library_call(), contextlib.ExitStack() as cleanup:
         if not (raw := _paths(paths) + _paths(more)):
             raise UserError("Name at least one file or folder to read.")
         settings = _settings(config, jobs, memory, models=_path(models), exclude=_globs(exclude))
@@ -81,7 +83,7 @@ def build(
     from queuescope.building import ingest
     from queuescope.report import write_site
 
-    with _one_error():
+    with _library_call():
         folders = {"warehouse": _path(warehouse), "site": _path(site), "models": _path(models)}
         choices = {"exclude": _globs(exclude), "prune": prune, "full": full, "anonymize": anonymize}
         raw = None if paths is None else _paths(paths)
@@ -115,11 +117,11 @@ class Warehouse:
 
     def sql(self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None) -> "pl.DataFrame":
         """The rows of a DuckDB query, or of the last of several statements. `parameters` fill in `?` or `$name`."""
-        import polars as pl
-
         from queuescope.answers.query import select
 
         with self._in_use(), select(self._con, query, parameters) as rows:
+            import polars as pl
+
             return pl.DataFrame() if rows is None else rows.pl()
 
     def explain(self, run: PathLike | None = None) -> "Explanation":
@@ -197,20 +199,27 @@ class Warehouse:
             raise UserError("This warehouse is closed.")
         try:
             reach_internals(self._con)  # A user's query may have put them out of reach.
-            with _one_error():
+            with _library_call():
                 yield
         except duckdb.Error as error:
             raise UserError(f"Cannot read the warehouse; try opening it again. {error}".splitlines()[0]) from error
 
 
 @contextlib.contextmanager
-def _one_error() -> Iterator[None]:
+def _library_call() -> Iterator[None]:
+    """Raise only the documented error, and leave the environment as it was."""
+    allocator_options = os.environ.get(_SET_BY_POLARS)
     try:
         yield
     except values.BadValue as error:
         raise UserError(f"A wrong argument: {error}.") from None
     except OSError as error:
         raise UserError(f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}") from error
+    finally:
+        if allocator_options is None:
+            os.environ.pop(_SET_BY_POLARS, None)
+        else:
+            os.environ[_SET_BY_POLARS] = allocator_options
 
 
 def _settings(config: PathLike | None, jobs: int | None, memory: int | str | None, **chosen: Any) -> Settings:

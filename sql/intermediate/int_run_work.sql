@@ -31,12 +31,12 @@ counted as (
 select
     run_id,
     try_cast(in_all as bigint) as tasks_set,  -- Tasks that the run was given, without libraries, recovery tasks and cancelled ones.
-    task_kinds,  -- The names of their categories but `default`, in order; NULL where the records have no categories.
+    task_kinds,  -- The names of the run's task categories but `default`, in order; NULL where the records have no categories.
     case
         when failed > succeeded then 'failed'
         when missing_share <= comparison_limit('same') then 'finished'
         else 'incomplete'
-    end as completion,  -- failed if most results were failures; else finished if 95% of the tasks succeeded, or incomplete.
+    end as completion,  -- failed if most of the run's results were failures; else finished if 95% of the tasks succeeded, or incomplete.
     case
         when completion = 'finished' then 0
         when completion = 'incomplete' and succeeded > 0 then ceil(missing_share * 10)

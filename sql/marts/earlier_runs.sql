@@ -15,8 +15,8 @@ with numbered as (
 
 select
     later.run_id,  -- The run.
-    earlier.run_id as earlier_run_id,  -- A run of like work that started before it.
-    row_number() over (partition by later.run_id order by back) as recency  -- 1 for the latest such run, 2 for the one before.
+    earlier.run_id as earlier_run_id,  -- A run of like work that started before run_id.
+    row_number() over (partition by later.run_id order by back) as recency  -- 1 for the latest earlier run of like work, 2 for the one before.
 from (select *, unnest(range(1, 21)) as back from numbered) as later
 inner join numbered as earlier on earlier.series = later.series and earlier.place = later.place - back
 where coalesce(earlier.task_kinds = later.task_kinds, true)

@@ -66,7 +66,7 @@ steps as (
 select
     run_id,
     end_s as since_start_s,  -- Time from the run's start to the end of the step.
-    end_s - before_s as since_dispatch_s,  -- Time from its first dispatch, or its start if that was not seen, to the end of the step.
+    end_s - before_s as since_dispatch_s,  -- Time from the run's first dispatch, or its start if that was not seen, to the end of the step.
     (sum(successes) over so_far)::bigint as tasks_succeeded,  -- Tasks that had succeeded by the end of the step.
     coalesce(60 * quotient(successes, greatest(step_s, end_s - lag(end_s) over so_far)), 0) as successes_per_minute,  -- Tasks that succeeded in the step, per minute of it.
     workers as workers_connected,  -- Workers connected in the step: time-weighted mean.

@@ -44,7 +44,9 @@ def test_a_run_by_the_start_of_its_id(w):
 def test_json_holds_the_columns(w):
     (run,) = json.loads(w.explain("dihedral").to_json())
     assert (run["label"], run["tasks_done"], run["lost_attempts"]) == ("dihedral", 14923, 509)
-    assert run["findings"][0]["rule"] == "workers_lost"
+    assert [finding["rule"] for finding in run["findings"]] == w.sql(
+        "select rule from findings where run_id = ? order by rank", [run["run_id"]]
+    )["rule"].to_list()
     assert len(run["what_if"]) >= 12
 
 

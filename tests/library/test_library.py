@@ -90,8 +90,8 @@ def test_the_settings_file_counts(tmp_path, monkeypatch):
 def test_sql_gives_a_data_frame(w):
     frame = w.sql("select label, tasks_succeeded from runs where label = $label;  -- one", {"label": "ginkgo"})
     assert isinstance(frame, pl.DataFrame) and frame.rows() == [("ginkgo", 200)]
-    assert w.sql("create temp table mine as select 7 as n").is_empty()
-    assert w.sql("from mine").item() == 7
+    assert w.sql("set variable mine = 7").is_empty()
+    assert w.sql("select getvariable('mine')").item() == 7
 
 
 def test_internal_tables_are_hidden_but_within_reach(w):
