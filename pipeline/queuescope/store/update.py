@@ -67,7 +67,9 @@ def update(
         with connect_to_draft(draft, settings) as con:
             renamed = build_models(con, graph, stored, settings, keep_others=not listing)
             notes += [f"Your table {old} is now {new}, since a model has its name." for old, new in renamed.items()]
-            summary = _summary(con, last, listing, remembered, intake)
+            # A warehouse of only some tables may lack those that are counted, and nobody asks for its totals.
+            totals = (0,) * 6 if settings.only else con.execute(_TOTALS).fetchall()[0]
+            summary = _summary(totals, last, listing, remembered, intake)
             version, duration_s = tables.columns_version(), time.monotonic() - started
             ledger.record_build(con, warehouse, version, remembered.roots, parts, summary, duration_s)
             con.execute("checkpoint")  # Closing would do it too, but would keep quiet about a full disk.
@@ -118,9 +120,9 @@ def _to_remember(listing: Listing, intake: Intake) -> Remembered:
 
 
 def _summary(
-    con: duckdb.DuckDBPyConnection, last: LastBuild, listing: Listing | None, remembered: Remembered, intake: Intake
+    totals: tuple[int, ...], last: LastBuild, listing: Listing | None, remembered: Remembered, intake: Intake
 ) -> Summary:
-    [(files, runs, snapshots, traces, problems, skipped)] = con.execute(_TOTALS).fetchall()
+    files, runs, snapshots, traces, problems, skipped = totals
     return Summary(
         *(files, runs, snapshots, traces, problems, skipped),
         is_samples=remembered.is_samples,
