@@ -144,6 +144,8 @@ FIELDS: tuple[Field, ...] = (
     _gauge("categories", "", "Figures for each task category; they need not add up to the run's.", type="json"),
 )
 
+TYPES = {field.name: field.type for field in FIELDS}
+
 # Every spelling of a field, in lower case, to its current name.
 CURRENT_NAMES = {spelling: field.name for field in FIELDS for spelling in (field.name, *field.aliases)}
 

@@ -11,7 +11,7 @@ import pytest
 
 from queuescope import compiled
 from queuescope.readers.base import Batch
-from queuescope.readers.catalog import history, json_records, tables, text
+from queuescope.readers.catalog import columns, history, json_records, tables, text
 from queuescope.readers.catalog.spans import Text
 from tests.formats.writers import EXPORTS, LEGACY, PAGES
 
@@ -53,8 +53,8 @@ def test_spans_give_back_their_text(limit, monkeypatch):
     words = ["", "-", "0", "-0", "007", "-12", "+1", "1e3", str(2**63 - 1), str(2**63), "é" * 9]
     words += [f"key_number_{n % 5000}" for n in range(7000)]
     lines = Text([(0, "\n".join(words))], {})
-    assert lines.names(lines.spans).to_list() == words
-    found = lines.values(lines.spans)
+    assert columns.names(lines, lines.spans).to_list() == words
+    found = columns.values(lines, lines.spans)
     assert found["value"].fill_null(found["number"].cast(pl.String)).to_list() == words
     assert found["number"].to_list()[:11] == [None, None, 0, 0, 7, -12, 1, None, 2**63 - 1, None, None]
 

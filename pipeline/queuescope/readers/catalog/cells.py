@@ -3,7 +3,8 @@
 import polars as pl
 
 from queuescope.compiled import helper, kernel
-from queuescope.readers.catalog.spans import SPACE, TAB, Ints, Spans, Text, find, table, trimmed
+from queuescope.readers.catalog import columns
+from queuescope.readers.catalog.spans import SPACE, TAB, Ints, Spans, Text, find, room, trimmed
 
 # Which of a table row's outer pipes are there.
 NO_PIPES, OPENING_PIPE, BOTH_PIPES = range(3)
@@ -14,20 +15,21 @@ _NO_BREAK_SPACE = tuple("\u00a0".encode())
 
 def of_text(text: Text) -> pl.DataFrame:
     """One row per line: doc, line, key, number, value, quoted. The key is "" where the line is no pair."""
-    found = table(4, len(text.lines))
+    found = room(4, len(text.lines))
     _split_at_space(text.data, *text.spans, found)
     return _as_frame(text, found)
 
 
 def of_table(text: Text) -> pl.DataFrame:
     """The same with `pipes`. Only the first inner pipe or tab parts the cells, so a value may hold more."""
-    found = table(5, len(text.lines))
+    found = room(5, len(text.lines))
     _split_at_pipe(text.data, *text.spans, found)
     return _as_frame(text, found).with_columns(pipes=found[4])
 
 
 def _as_frame(text: Text, found: Ints) -> pl.DataFrame:
-    return text.lines.hstack(text.values(Spans(*found[2:4]))).with_columns(key=text.names(Spans(*found[0:2])))
+    values, keys = columns.values(text, Spans(*found[2:4])), columns.names(text, Spans(*found[0:2]))
+    return text.lines.hstack(values).with_columns(key=keys)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Pairs that have no column of their own, kept as one JSON object per record.
 
-There may be any number of such keys, so they cannot have a grid. The pairs in force are listed instead, and only where
-they change: a large value that stays the same all day is held once.
+There may be any number of such keys, so they cannot have a row each in a grid. The pairs in force are listed instead,
+and only where they change: a large value that stays the same all day is held once.
 
     record  is_first  pairs        version  object
     0       y         a=1 b=2      0        {"a":1,"b":2}
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from queuescope.compiled import kernel
 from queuescope.readers.catalog import escapes
+from queuescope.readers.catalog.keys import spellings
 
 _SCALAR = r"^(?:-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?|true|false)$"
 _NONE = -1
@@ -45,38 +46,39 @@ def as_json(is_first: pl.Series, pairs: pl.DataFrame, wanted: pl.Series) -> pl.S
         return pl.repeat(None, len(wanted), dtype=pl.String, eager=True)
     if not pairs["record"].is_sorted():
         pairs = pairs.sort("record", maintain_order=True)
-    assert isinstance(enum := pairs["key"].dtype, pl.Enum)
-    keys = pairs["key"].to_physical()
-    is_wanted = np.zeros(len(is_first), np.bool_)
-    is_wanted[wanted] = True
-    version_of_record = np.empty(len(is_first), np.int64)
-    arguments = (
-        keys.cast(pl.Int64).to_numpy(writable=True),
-        pairs["record"].cast(pl.Int64).to_numpy(writable=True),
-        (pairs["number"].is_null() & pairs["value"].is_null()).to_numpy(writable=True),
-        is_first.to_numpy(writable=True),
-        is_wanted,
-        version_of_record,
-    )
-    found = np.empty((2, len(pairs)), np.int64)
-    while (count := _list_in_force(*arguments, *np.full((2, len(enum.categories)), _NONE), found)) > found.shape[1]:
-        found = np.empty((2, count), np.int64)
-    versions, listed = found[:, :count]
-    keys = keys.gather(listed)
+    names = pl.Series(spellings(pairs["key"]))
+    version_of_wanted, versions, listed = _in_force(is_first, pairs, wanted)
+    keys = pairs["key"].to_physical().gather(listed)
     members = pl.DataFrame(
         {
             "version": versions,
-            "rank": enum.categories.rank("ordinal").gather(keys),
-            "text": (_quote(enum.categories) + ":").gather(keys) + _json_values(pairs[listed]),
+            "rank": names.rank("ordinal").gather(keys),
+            "text": (_quote(names) + ":").gather(keys) + _json_values(pairs[listed]),
         }
     )
     objects = (
-        members.sort(pl.col("version") * len(enum.categories) + pl.col("rank"))
+        members.sort(pl.col("version") * len(names) + pl.col("rank"))
         .group_by(pl.col("version").set_sorted(), maintain_order=True)
         .agg("text")
         .select(pl.format("{{{}}}", pl.col("text").list.join(",")))
     )
-    return objects.to_series().gather(pl.Series(version_of_record[wanted]).replace(_NONE, None))
+    return objects.to_series().gather(pl.Series(version_of_wanted).replace(_NONE, None))
+
+
+def _in_force(is_first: pl.Series, pairs: pl.DataFrame, wanted: pl.Series) -> tuple[_Ints, _Ints, _Ints]:
+    """The version of each wanted record; and for each pair in force in a version, that version and the pair's row."""
+    keys, records = (pairs[name].to_physical().cast(pl.Int64).to_numpy(writable=True) for name in ("key", "record"))
+    is_removal = (pairs["number"].is_null() & pairs["value"].is_null()).to_numpy(writable=True)
+    firsts, is_wanted = is_first.to_numpy(writable=True), np.zeros(len(is_first), np.bool_)
+    is_wanted[wanted] = True
+    versions = np.empty(len(is_first), np.int64)
+    count = len(pairs)  # A guess. If there are more, the second round has room for them.
+    while True:
+        found = np.empty((2, count), np.int64)
+        pair_of_key, chain_keys = np.full((2, keys.max() + 1), _NONE)
+        count = _list_in_force(keys, records, is_removal, firsts, is_wanted, versions, pair_of_key, chain_keys, found)
+        if count <= found.shape[1]:
+            return versions[wanted], found[0, :count], found[1, :count]
 
 
 @kernel

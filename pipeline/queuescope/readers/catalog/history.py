@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from queuescope.readers.base import Batch, Format, Tables, merge, problems, unit_of_document
-from queuescope.readers.catalog import checkpoints, escapes, extras, history_events, history_faults, jx, pairs
+from queuescope.readers.catalog import checkpoints, columns, escapes, extras, history_events, history_faults, jx, pairs
 from queuescope.readers.catalog.history_events import (
     BLOCK,
     CREATE,
@@ -24,6 +24,7 @@ from queuescope.readers.catalog.history_events import (
     Events,
 )
 from queuescope.readers.catalog.history_replay import replay
+from queuescope.readers.catalog.keys import renamed, spellings, where_key
 from queuescope.readers.catalog.spans import SOFT_BREAK, Spans, Text
 from queuescope.readers.records import TABLES
 
@@ -43,9 +44,28 @@ def cut(text: str) -> int:
 
 
 def read(batch: Batch) -> Tables:
+    events, found, keys, in_checkpoints = _scan(batch)
+    events, alive = replay(_with_arrival_times(events, found) if events["fault"].count() else events)
+    begins_update, is_own = pl.col("update") == _event, ~pl.col("is_seed")
+    is_sampled = is_own & pl.col("is_known") & (pl.col("clock").is_not_null() | pl.col("is_checkpoint"))
+    events = events.with_columns(is_sampled=is_sampled, is_skipped=begins_update & is_own & ~is_sampled)
+
+    # In order of key, each update inherits from the one before it.
+    updates = events.filter(begins_update, "is_known").sort("key", maintain_order=True)
+    updates = updates.with_columns(is_first=_kind.is_in([CREATE, BLOCK]))
+    found = _by_update(found, events, updates)
+    if batch.unfinished:
+        batch.memory["resume"] = _state(events, updates, found, keys, alive)
+    updates = updates.select("doc", "line", "is_first", "is_sampled", "clock", "is_checkpoint")
+    format = pl.when("is_checkpoint").then(pl.lit("checkpoint")).otherwise(pl.lit(FORMAT.name))
+    return merge(pairs.tabulate(updates, found, format), in_checkpoints, history_faults.report(batch, events))
+
+
+def _scan(batch: Batch) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series, Tables]:
+    """The events, their pairs, the text of their keys, and the damage in checkpoints."""
     text, documents, in_checkpoints = _seeded(batch)
     split = history_events.split(text)
-    keys = text.names(split.keys)
+    keys = columns.names(text, split.keys)
     events = split.frame.hstack(documents[split.frame["doc"]]).with_columns(
         event=pl.int_range(pl.len(), dtype=pl.UInt32),
         key=keys.to_physical(),
@@ -54,31 +74,7 @@ def read(batch: Batch) -> Tables:
     )
     found, object_ends = _pairs(text, split, events)
     events = history_faults.mark(text, events.with_columns(object_end=object_ends), keys, batch.unfinished)
-    events, alive = replay(_with_arrival_times(events, found) if events["fault"].count() else events)
-
-    # In order of key, each update inherits from the one before it.
-    begins_update = pl.col("update") == _event
-    updates = events.filter(begins_update, "is_known").sort("key", maintain_order=True)
-    updates = updates.with_columns(
-        is_first=_kind.is_in([CREATE, BLOCK]),
-        is_sampled=~pl.col("is_seed") & (pl.col("clock").is_not_null() | pl.col("is_checkpoint")),
-    )
-    records = updates["event"].clear(len(events)).scatter(updates["event"], np.arange(len(updates), dtype=np.uint32))
-    found = found.with_columns(record=records.gather(events["update"]).gather(found["event"]))
-    if found["record"].has_nulls():
-        found = found.drop_nulls("record")
-    if batch.unfinished:
-        batch.memory["resume"] = _state(events, updates, found, keys, alive)
-
-    format = pl.when("is_checkpoint").then(pl.lit("checkpoint")).otherwise(pl.lit(FORMAT.name))
-    is_skipped = begins_update & ~pl.col("is_seed") & ~_event.is_in(updates.filter("is_sampled")["event"].implode())
-    return merge(
-        pairs.tabulate(
-            updates.select("doc", "line", "is_first", "is_sampled", "clock", "is_checkpoint"), found, format
-        ),
-        in_checkpoints,
-        history_faults.report(batch, events.with_columns(is_skipped=is_skipped)),
-    )
+    return events, found, keys, in_checkpoints
 
 
 def _seeded(batch: Batch) -> tuple[Text, pl.DataFrame, Tables]:
@@ -108,7 +104,7 @@ def _seeded(batch: Batch) -> tuple[Text, pl.DataFrame, Tables]:
 
 
 def _seconds(keys: pl.Series) -> pl.Series:
-    return pl.Series(pairs.spellings(keys), dtype=pl.String).cast(pl.Int64, strict=False).gather(keys.to_physical())
+    return pl.Series(spellings(keys), dtype=pl.String).cast(pl.Int64, strict=False).gather(keys.to_physical())
 
 
 def _pairs(text: Text, split: Events, events: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
@@ -121,21 +117,29 @@ def _pairs(text: Text, split: Events, events: pl.DataFrame) -> tuple[pl.DataFram
     fields = events.filter(_kind == FIELD, has_value)["event"].reverse().to_numpy()
 
     names = Spans.join(members.keys, split.names.take(singles), split.names.take(fields))
-    values = text.values(Spans.join(members.values, split.values.take(singles)), jx.decode)
+    values = columns.values(text, Spans.join(members.values, split.values.take(singles)), jx.decode)
     if len(fields):
-        values = pl.concat([values, text.values(split.values.take(fields))], rechunk=True)
+        values = pl.concat([values, columns.values(text, split.values.take(fields))], rechunk=True)
     found = values.with_columns(
         event=np.concatenate([objects.take(members.objects), singles, fields]),
-        key=pairs.renamed(text.names(names), escapes.unescaped),
+        key=renamed(columns.names(text, names), escapes.unescaped),
     )
     return found, pl.Series(dtype=pl.Int32).clear(len(events)).scatter(objects, ends)
 
 
 def _with_arrival_times(events: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
     """A record's creation says when it arrived, which is the only word of the time after damage."""
-    heard = found.filter(pairs.where_key(found["key"], "lastheardfrom".__eq__)).unique("event", keep="first")
+    heard = found.filter(where_key(found["key"], "lastheardfrom".__eq__)).unique("event", keep="first")
     arrived = events["seconds"].clear(len(events)).scatter(heard["event"], heard["number"])
     return events.with_columns(seconds=pl.when(_kind == CREATE, ~pl.col("is_seed")).then(arrived).otherwise("seconds"))
+
+
+def _by_update(found: pl.DataFrame, events: pl.DataFrame, updates: pl.DataFrame) -> pl.DataFrame:
+    """The pairs of these updates, with `record`, a row of `updates`, in place of `event`."""
+    rows = updates["event"].clear(len(events)).scatter(updates["event"], np.arange(len(updates), dtype=np.uint32))
+    records = rows.gather(events["update"]).gather(found["event"])
+    found = found.drop("event").with_columns(record=records)
+    return found.drop_nulls("record") if records.has_nulls() else found
 
 
 def _state(events: pl.DataFrame, updates: pl.DataFrame, found: pl.DataFrame, keys: pl.Series, alive: pl.Series) -> str:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from queuescope.compiled import helper, kernel
 from queuescope.readers.catalog.jx import CLOSE_OBJECT, OPEN_OBJECT
-from queuescope.readers.catalog.spans import NINE, SPACE, ZERO, Ints, Spans, Text, find, table, trimmed
+from queuescope.readers.catalog.spans import NINE, SPACE, ZERO, Ints, Spans, Text, find, room, trimmed
 
 # The log's own events, by their letters.
 CREATE, MERGE, UPDATE, REMOVE, DELETE, SET_CLOCK, STEP_CLOCK = _LETTERS = tuple(b"CMURDTt")
@@ -32,7 +32,7 @@ class Events(NamedTuple):
 
 
 def split(text: Text) -> Events:
-    found = table(8, len(text.lines) + len(text.data) // _SHORTEST_EVENT)
+    found = room(8, len(text.lines) + len(text.data) // _SHORTEST_EVENT)
     count = _split(text.data, *text.spans, text.lines["doc"].to_numpy(writable=True), found)
     rows, kinds, *bounds = found[:, :count]
     frame = text.lines[rows].with_columns(row=rows, kind=kinds)

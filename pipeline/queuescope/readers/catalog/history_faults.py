@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import polars as pl
 
 from queuescope.readers.base import ZEROED, Batch, Tables, merge, problems
-from queuescope.readers.catalog import jx, pairs
+from queuescope.readers.catalog import columns, jx
 from queuescope.readers.catalog.history_events import (
     BLOCK,
     CREATE,
@@ -21,6 +21,7 @@ from queuescope.readers.catalog.history_events import (
     UNREADABLE,
     UPDATE,
 )
+from queuescope.readers.catalog.keys import where_key
 from queuescope.readers.catalog.spans import Text
 
 # For a seed: a clock that is set and then lost.
@@ -41,7 +42,7 @@ def mark(text: Text, events: pl.DataFrame, keys: pl.Series, goes_on: bool) -> pl
     is_clock = _kind.is_in([SET_CLOCK, STEP_CLOCK])
     is_zeroed = _row.is_in(text.zeroed) & ~((_kind == SET_CLOCK) & pl.col("seconds").is_not_null())
     was_created = pl.col("key").is_in(pl.col("key").filter(_kind.is_in([CREATE, BLOCK])).unique().implode())
-    has_no_key = _kind.is_in([MERGE, UPDATE, REMOVE, DELETE]) & ~was_created & ~pairs.where_key(keys, _KEY.search)
+    has_no_key = _kind.is_in([MERGE, UPDATE, REMOVE, DELETE]) & ~was_created & ~where_key(keys, _KEY.search)
     is_no_event = (_kind == UNREADABLE) | (is_clock & pl.col("seconds").is_null()) | has_no_key
     faults = (
         (is_zeroed, UNREADABLE, ZEROED),
@@ -66,7 +67,7 @@ def _is_page_text(text: Text, events: pl.DataFrame) -> pl.Series:
     is_event = (_kind != UNREADABLE) & ~pl.col("is_seed")
     is_inside = events.select((is_event.cum_max() & is_event.cum_max(reverse=True)).over("doc")).to_series()
     at = (is_unreadable & ~is_inside).arg_true()
-    lines = text.strings(text.spans.take(events["row"].gather(at).to_numpy()))
+    lines = columns.strings(text, text.spans.take(events["row"].gather(at).to_numpy()))
     return (is_unreadable & ~is_inside).scatter(at, ~lines.str.contains(_REMAINS_OF_AN_EVENT))
 
 

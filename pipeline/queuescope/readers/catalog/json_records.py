@@ -5,7 +5,8 @@ import re
 import polars as pl
 
 from queuescope.readers.base import Batch, Format, Tables, merge, problems
-from queuescope.readers.catalog import escapes, jx, pairs
+from queuescope.readers.catalog import columns, escapes, jx, pairs
+from queuescope.readers.catalog.keys import renamed
 from queuescope.readers.catalog.spans import Text
 from queuescope.readers.records import TABLES
 
@@ -44,9 +45,9 @@ def read(batch: Batch) -> Tables:
     text = Text([(doc, _with_quotes_escaped(piece)) for doc, piece in batch.pieces], {0: batch.first_line})
     objects, members = jx.find_objects(text, text.documents)
     places, is_whole = text.lines[text.line_at(objects.starts)], pl.Series(objects.ends >= 0)
-    found = text.values(members.values, jx.decode).with_columns(
+    found = columns.values(text, members.values, jx.decode).with_columns(
         record=pl.Series(members.objects, dtype=pl.UInt32),
-        key=pairs.renamed(text.names(members.keys), escapes.unescaped),
+        key=renamed(columns.names(text, members.keys), escapes.unescaped),
     )
     updates = places.with_columns(is_first=True, is_sampled=is_whole, clock=pl.lit(None, pl.Int64))
     broken = pl.concat([places.filter(~is_whole), text.lines[text.zeroed]]).unique(maintain_order=True)

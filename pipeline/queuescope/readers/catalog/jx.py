@@ -11,7 +11,7 @@ import polars as pl
 
 from queuescope.compiled import helper, kernel, unsigned
 from queuescope.readers.catalog import escapes
-from queuescope.readers.catalog.spans import CR, MINUS, NEWLINE, NINE, NUL, SPACE, TAB, ZERO, Ints, Spans, Text, table
+from queuescope.readers.catalog.spans import CR, MINUS, NEWLINE, NINE, NUL, SPACE, TAB, ZERO, Ints, Spans, Text, room
 
 MAX_NESTING = 16
 BROKEN = f"JSON record is cut short, malformed or nested more than {MAX_NESTING} deep"
@@ -34,7 +34,7 @@ class Members(NamedTuple):
 
 def find_objects(text: Text, regions: Spans) -> tuple[Spans, Members]:
     """Every object in these regions, whatever lies between them. One that is broken has a negative end."""
-    objects, members = table(2, len(text.data) // _SHORTEST_OPENING), _room_for_members(text)
+    objects, members = room(2, len(text.data) // _SHORTEST_OPENING), _room_for_members(text)
     object_count, count = _find_objects(text.data, *regions, objects, members)
     return Spans(*objects[:, :object_count]), _as_members(members, count)
 
@@ -56,7 +56,7 @@ def decode(texts: pl.Series) -> pl.DataFrame:
 
 
 def _room_for_members(text: Text) -> Ints:
-    return table(5, len(text.data) // _SHORTEST_PAIR + 1)
+    return room(5, len(text.data) // _SHORTEST_PAIR + 1)
 
 
 def _as_members(members: Ints, count: int) -> Members:

@@ -8,6 +8,7 @@ import polars as pl
 from queuescope.fields import CURRENT_NAMES
 from queuescope.readers.base import ZEROED, Batch, Tables, merge, problems
 from queuescope.readers.catalog import pairs
+from queuescope.readers.catalog.keys import as_keys, where_key
 
 # Every kind of catalog record has one of these, and its value is a number.
 TELLING_KEY = r"(?:lastheardfrom|starttime|port|tasks\\?_waiting)"
@@ -86,7 +87,7 @@ def _starts_between_types(rows: pl.DataFrame) -> Iterator[int]:
 def _record_starts(rows: pl.DataFrame) -> pl.Series:
     """A blank line alone proves nothing, since people add and remove them; nor does a repeated key, as foremen show."""
     starts = pl.repeat(False, len(rows), eager=True).scatter(_reopenings(rows), True)
-    is_type = pairs.where_key(rows["key"], lambda key: key.lower() == "type")
+    is_type = where_key(rows["key"], lambda key: key.lower() == "type")
     rows = rows.with_columns(is_type=is_type, stretch=starts.cum_sum())
     holders = rows["stretch"].filter(rows["is_type"])
     crowded = holders.filter(holders.is_duplicated())
@@ -116,7 +117,7 @@ def _is_beside(rows: pl.DataFrame, lines: pl.DataFrame) -> pl.Series:
 def tabulate(batch: Batch, lines: pl.DataFrame, format: str) -> Tables:
     """Store lines of doc, line, key and value, and perhaps number and quoted. One with a NULL key is a gap."""
     if "number" not in lines:
-        lines = lines.with_columns(pairs.as_keys(lines["key"]), number=pl.col("value").cast(pl.Int64, strict=False))
+        lines = lines.with_columns(as_keys(lines["key"]), number=pl.col("value").cast(pl.Int64, strict=False))
     if "quoted" not in lines:
         lines = lines.with_columns(quoted=False)
     zeroed = _zeroed(batch)

@@ -6,7 +6,8 @@ import polars as pl
 
 from queuescope.fields import CURRENT_NAMES
 from queuescope.readers.base import Batch, Format, Tables, merge, problems
-from queuescope.readers.catalog import cells, pairs, rows
+from queuescope.readers.catalog import cells, rows
+from queuescope.readers.catalog.keys import field_of, renamed, where_key
 from queuescope.readers.catalog.spans import SOFT_BREAK, Text
 from queuescope.readers.records import TABLES
 
@@ -82,9 +83,7 @@ def _headers(lines: pl.DataFrame, is_ruler: pl.Series) -> pl.Series:
     is_above_ruler = is_ruler.shift(-1, fill_value=False)
     at = (lines.select(rows.follows_gap()).to_series() | is_above_ruler).arg_true()
     is_titled = lines["value"].gather(at).str.contains(r"(?i)^[*`]*values?[*`]*$")
-    return at.filter(
-        is_titled | (is_above_ruler.gather(at) & ~pairs.where_key(lines["key"].gather(at), pairs.field_of))
-    )
+    return at.filter(is_titled | (is_above_ruler.gather(at) & ~where_key(lines["key"].gather(at), field_of)))
 
 
 def read(batch: Batch) -> Tables:
@@ -93,10 +92,10 @@ def read(batch: Batch) -> Tables:
     is_cut = lines["pipes"] == cells.OPENING_PIPE
     if is_cut.any():
         is_cut &= lines["doc"].is_in(lines["doc"].filter(lines["pipes"] == cells.BOTH_PIPES).unique().implode())
-    is_prose = (lines["pipes"] == cells.NO_PIPES) & ~pairs.where_key(lines["key"], _BARE_KEY.fullmatch)
-    keys = pl.when(~is_cut & ~is_prose).then(pairs.renamed(lines["key"], _plain_key))
+    is_prose = (lines["pipes"] == cells.NO_PIPES) & ~where_key(lines["key"], _BARE_KEY.fullmatch)
+    keys = pl.when(~is_cut & ~is_prose).then(renamed(lines["key"], _plain_key))
     lines = _with_plain_values(lines.with_columns(key=keys))
-    is_ruler = pairs.where_key(lines["key"], lambda key: key[0] in "-:")
+    is_ruler = where_key(lines["key"], lambda key: key[0] in "-:")
     no_fields = pl.concat([is_ruler.arg_true(), _headers(lines, is_ruler)])
     return merge(
         rows.tabulate(batch, lines.with_columns(lines["key"].scatter(no_fields, None)).drop("pipes"), FORMAT.name),

@@ -3,7 +3,8 @@
 import re
 
 from queuescope.readers.base import Batch, Format, Tables
-from queuescope.readers.catalog import cells, pairs, rows
+from queuescope.readers.catalog import cells, rows
+from queuescope.readers.catalog.keys import renamed
 from queuescope.readers.catalog.spans import Text
 from queuescope.readers.records import TABLES
 
@@ -16,9 +17,7 @@ def recognise(head: str) -> object:
 
 def read(batch: Batch) -> Tables:
     lines = cells.of_text(Text(batch.pieces, {0: batch.first_line}))
-    return rows.tabulate(
-        batch, lines.with_columns(key=pairs.renamed(lines["key"], lambda key: key or None)), FORMAT.name
-    )
+    return rows.tabulate(batch, lines.with_columns(key=renamed(lines["key"], lambda key: key or None)), FORMAT.name)
 
 
 FORMAT = Format("text", recognise, read, rows.at_blank_line, TABLES, version=2)

@@ -7,7 +7,8 @@ import polars as pl
 from queuescope.fields import CURRENT_NAMES
 from queuescope.readers import records
 from queuescope.readers.base import Batch, Format, Tables, at_any_line, merge, problems
-from queuescope.readers.catalog import extras, pairs
+from queuescope.readers.catalog import extras
+from queuescope.readers.catalog.keys import as_keys
 from queuescope.readers.performance import log_runs
 from queuescope.readers.records import TABLES
 
@@ -106,7 +107,7 @@ def _faults(rows: pl.DataFrame, cells: pl.DataFrame) -> pl.DataFrame:
 
 def _extra(cells: pl.DataFrame) -> pl.Series:
     loose = cells.with_row_index("record").unpivot(index="record", variable_name="key").sort("record")
-    loose = loose.with_columns(pairs.as_keys(loose["key"]), number=pl.lit(None, pl.Int64), quoted=False)
+    loose = loose.with_columns(as_keys(loose["key"]), number=pl.lit(None, pl.Int64), quoted=False)
     return extras.as_json(pl.repeat(True, len(cells), eager=True), loose, pl.arange(len(cells), eager=True))
 
 
