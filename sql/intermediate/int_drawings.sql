@@ -22,7 +22,7 @@ select
     run_id,
     attempts,
     workers,
-    attempts > 5000 or workers > 500 or name_bytes > 150_000 as is_merged,
+    attempts > 4000 or workers > 1000 or name_bytes > 100_000 as is_merged,
     if(is_merged, ceil(workers / 40), 1)::integer as workers_per_row,
     first_at,
     greatest(span_s / 150, 0.001) as step_s

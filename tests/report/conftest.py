@@ -27,7 +27,7 @@ def detailed(tmp_path_factory, own_cache):
     """The same for runs with transactions logs, and two with only a performance log."""
     runs = (
         ROOT / "tests/data/tasks" / name
-        for name in ("alder", "cherry", "filbert", "holly", "ironwood", "jacaranda", "katsura")
+        for name in ("alder", "cherry", "filbert", "ginkgo", "holly", "ironwood", "jacaranda", "katsura")
     )
     logs = (log for name in ("cedar", "juniper") for log in ROOT.glob(f"tests/data/recording/perf/{name}*"))
     return build_site(tmp_path_factory.mktemp("detailed"), *runs, *logs)

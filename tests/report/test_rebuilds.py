@@ -13,6 +13,7 @@ from queuescope.building import ingest
 from queuescope.cli import main
 from queuescope.errors import UserError
 from queuescope.report import write_site
+from queuescope.sources.scan import SAMPLES_MARKER
 from tests.conftest import ROOT
 from tests.report.sites import build_site, contents, failing_manager, run_page, write_poll
 
@@ -58,7 +59,7 @@ def report(settings, before="", after=""):
 
 def test_only_changed_runs_are_written_and_the_result_is_a_clean_builds(stale):
     before = {name: run_page(stale, name).stat().st_ino for name in "ab"}
-    assert write_site(stale).removed == 1
+    assert write_site(stale).removed == 2  # The run's page, and its project's.
     assert [run_page(stale, name).stat().st_ino == inode for name, inode in before.items()] == [True, False]
     assert pages(stale.site) == clean(stale)
 
@@ -106,7 +107,8 @@ def test_a_killed_build_leaves_a_whole_site_and_the_next_recovers(stale, renames
     assert report(stale, before=kill).returncode == -signal.SIGKILL
     for name, text in pages(stale.site).items():
         assert text in (old.get(name), new.get(name))
-        assert all((stale.site / link).exists() for link in re.findall(r"(?:runs|assets)/[\w-]+\.\w+", text))
+        links = re.findall(r"(?:runs|projects|assets)/[\w-]+\.\w+", text)
+        assert name not in old or all((stale.site / link).exists() for link in links)  # Nothing leads to a new one yet.
     write_site(stale)
     assert pages(stale.site) == new
     assert not (stale.site / ".queuescope-draft").exists()
@@ -123,6 +125,7 @@ def test_the_samples_never_replace_a_real_site(stale, tmp_path, monkeypatch, cap
     old = contents(stale.site)
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "raw/samples/pages", "raw/samples")
+    shutil.copy(ROOT / "raw/samples" / SAMPLES_MARKER, "raw/samples")
     assert main(["build", "--site", str(stale.site)]) == 1
     assert "shows real data" in capsys.readouterr().err
     assert contents(stale.site) == old

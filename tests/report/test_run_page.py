@@ -73,7 +73,7 @@ def test_each_attempt_is_drawn_by_its_outcome_and_can_be_pointed_at(detailed, vi
 
 
 def test_a_finding_stands_beside_its_chart_zoomed_to_the_episode(detailed, visit):
-    page = visit(run_page(detailed, "holly"), viewport={"width": 1200, "height": 900})
+    page = visit(run_page(detailed, "ginkgo"), viewport={"width": 1200, "height": 900})
     finding = page.locator(".finding").first
     text, chart = finding.locator("p").first.bounding_box(), finding.locator(".plot").bounding_box()
     assert text["x"] + text["width"] < chart["x"]
@@ -85,10 +85,10 @@ def test_a_finding_stands_beside_its_chart_zoomed_to_the_episode(detailed, visit
 def test_counters_are_folded_unless_something_stands_out(detailed, visit):
     def open_counters(name):
         charts = visit(run_page(detailed, name)).locator("figure:visible").all()
-        return {chart.get_attribute("data-chart") for chart in charts} & {"tasks", "failures", "disk"}
+        return {chart.get_attribute("data-chart") for chart in charts} & {"tasks", "tasks_so_far", "disk"}
 
     assert open_counters("alder") == {"tasks"}
-    assert open_counters("cherry") == {"tasks", "failures"}
+    assert open_counters("cherry") == {"tasks", "tasks_so_far"}
 
 
 def test_no_step_has_more_failures_than_results(detailed):
@@ -120,7 +120,7 @@ def test_a_run_is_running_only_by_the_readers_clock(tmp_path, browser):
 
 
 def test_a_large_run_is_merged_says_so_and_keeps_its_time(tmp_path, visit):
-    truth = write_log(tmp_path / "transactions", Plan(tasks=6000, workers=90)).attempts
+    truth = write_log(tmp_path / "transactions", Plan(tasks=4200, workers=90)).attempts
     settings = build_site(tmp_path, tmp_path / "transactions")
     [file] = settings.site.glob("runs/*")
     write_run_page(settings, file.stem, tmp_path / "mail.html")

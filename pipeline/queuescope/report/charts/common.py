@@ -50,10 +50,16 @@ def axis(title: str | None, unit: str = "number", tickCount: Any = 5, **options:
 
 
 def log_time_axis(title: str) -> alt.Axis:
-    seconds = [0.001, 0.01, 0.1, 0.3, 1, 3, 10, 30, 120, 600, 1800]
-    hours = [2, 6, 24, *(24 * days for days in (3, 10, 30, 100, 300, 1000, 10000))]
+    """Labels that would overlap are dropped, so a narrow range has enough and a wide one not too many."""
+    seconds = [0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600]
+    hours = [2, 6, 12, 24, *(24 * days for days in (3, 10, 30, 100, 300, 1000, 10000))]
     return axis(
-        f"{title} (log scale)", "duration", 30, labelFlush=True, values=seconds + [3600 * hour for hour in hours]
+        f"{title} (log scale)",
+        "duration",
+        30,
+        labelFlush=True,
+        labelOverlap="greedy",
+        values=seconds + [3600 * hour for hour in hours],
     )
 
 

@@ -112,7 +112,7 @@ def _loads() -> alt.Chart:
 
 
 def _deliveries(states: list[str], top: float, height: float, **mark: Any) -> alt.Chart:
-    """Transfers, and the stages of libraries. `top` and `height` are shares of a worker's band."""
+    """Transfers, the stages of libraries, and marks of failure. `top` and `height` are shares of a worker's band."""
     rows = (
         chart("deliveries")
         .transform_filter(alt.FieldOneOfPredicate(field="state", oneOf=states))
@@ -120,7 +120,8 @@ def _deliveries(states: list[str], top: float, height: float, **mark: Any) -> al
         .transform_calculate(
             top=f"datum.worker_number + {_TOP + top * _BAND:.3f}",
             bottom=f"datum.top + {height * _BAND:.3f}",
-            what="{staging: 'A library, yet to start', library: 'A library', failed: 'A library exited'}[datum.state]"
+            what="datum.task_id ? 'Task ' + datum.task_id + ' failed' : "
+            "{staging: 'A library, yet to start', library: 'A library', failed: 'A library exited'}[datum.state]"
             " || datum.file",
             duration_s="(datum.step_end_at - datum.step_at) / 1000",
         )
@@ -138,7 +139,7 @@ CHARTS: dict[str, alt.TopLevelMixin] = {
             _loads(),
             _deliveries(["transfer"], 0, _STRIP),
             _deliveries(["library"], 1 - _STRIP, _STRIP),
-            _deliveries(["failed"], 0, 1, xOffset=-3),
+            _deliveries(["failed"], 0, 1, xOffset=-2, yOffset=-1, y2Offset=1),
         ],
         params=[alt.param(name="time_window", value=None).param],
         height=360,

@@ -1,5 +1,6 @@
 -- The 800 longest transfers, with what workers fetched or unpacked themselves, but not temporary files. And 400
 -- libraries, first those that failed: each is staging until it starts, and leaves a mark where it failed.
+-- Merging would hide tasks that fail at once, so there 400 failed attempts, picked evenly, leave such a mark too.
 -- requires: attempts
 -- follows from: attempts, transfers
 with libraries as (
@@ -20,6 +21,12 @@ stages as (
 )
 
 from stages where step_at is not null
+union all by name
+select run_id, ended_at as step_at, ended_at as step_end_at, worker_number, 'failed' as state, task_id
+from attempts
+semi join (from int_drawings where is_merged) using (run_id)
+where counted_as = 'failed' and not is_library and worker_number is not null
+qualify row_number() over (partition by run_id order by hash(task_id, attempt)) <= 400
 union all by name
 select
     run_id, started_at as step_at, ended_at as step_end_at, worker_number, 'transfer' as state,
