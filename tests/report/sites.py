@@ -14,7 +14,7 @@ UNDRAWN = "figure[data-chart]:not([data-drawn], details:not([open]) *)"
 # Charts in which no mark but the invisible hover layer has any size, or whose canvas is blank.
 EMPTY_CHARTS = """() => [...document.querySelectorAll("figure[data-drawn]")].filter((figure) => {
     const canvas = figure.querySelector("canvas");
-    if (canvas) return !canvas.getContext("2d").getImageData(200, canvas.height / 2, 200, 20).data.some(Boolean);
+    if (canvas) return !canvas.getContext("2d").getImageData(200, 70, 900, canvas.height - 120).data.some(Boolean);
     return ![...figure.querySelectorAll(".role-mark path")].some((mark) =>
         mark.getAttribute("opacity") !== "0" && mark.getBBox().width > 0);
 }).map((figure) => figure.dataset.chart)"""

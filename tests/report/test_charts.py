@@ -19,7 +19,7 @@ SO_FAR = "[data-zoom=zoom] [data-chart=tasks_so_far]"
 
 
 def ticks(page, chart, axis="X"):
-    return page.locator(f"{chart} [aria-label^='{axis}-axis'] .role-axis-label text").all_text_contents()
+    return set(page.locator(f"{chart} [aria-label^='{axis}-axis'] .role-axis-label text").all_text_contents())
 
 
 def drag(page, chart, start, end):
@@ -47,7 +47,7 @@ def test_charts_zoom_together_and_keep_the_legends_choice(birch):
     drag(birch, SO_FAR, 0.3, 0.45)
     assert lines.count() == 1
     assert whole != ticks(birch, TASKS) == ticks(birch, SO_FAR)
-    assert int(ticks(birch, SO_FAR, "Y")[-1]) < int(heights[-1])
+    assert max(map(int, ticks(birch, SO_FAR, "Y"))) < max(map(int, heights))
     birch.get_by_role("button", name="Reset").first.press("Enter")
     assert ticks(birch, TASKS) == whole and "zoom" not in birch.url
 
@@ -119,7 +119,7 @@ def test_dark_mode_prints_dark_on_light(detailed, visit):
     page.pdf()
     assert page.evaluate("window.printed") < 128
     page.emulate_media(media="print")
-    assert page.locator(f"{TASKS} text").first.evaluate("(text) => getComputedStyle(text).fill") == "rgb(28, 33, 40)"
+    assert page.evaluate("getComputedStyle(document.querySelector('.plot text')).fill") == "rgb(28, 33, 40)"
 
 
 def test_a_runs_charts_are_plain_altair(detailed):

@@ -58,6 +58,7 @@ def firefox():
             call(f"/{session}", method="DELETE")
         finally:
             server.terminate()
+            server.wait()
 
 
 def test_the_site_and_a_single_file_draw(detailed, firefox, visit, tmp_path):

@@ -26,7 +26,20 @@ from tests.report.sites import (
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 CATEGORY = 'zebra" <!--<script>” quagga'
-NAMES = ["onerror", "=1+1", "okapi", "tapir", "zebra", "quagga", "wombat", "numbat", "dingo", "gecko", "ibex", "lemur"]
+NAMES = [
+    "onerror=alert",
+    "=1+1",
+    "okapi",
+    "tapir",
+    "zebra",
+    "quagga",
+    "wombat",
+    "numbat",
+    "dingo",
+    "gecko",
+    "ibex",
+    "lemur",
+]
 NAMES += ["marmot", "vicuna"]
 
 
@@ -105,7 +118,7 @@ def test_pseudonyms_cannot_be_recomputed_elsewhere(tmp_path):
     page = ROOT / "raw/samples/pages/dihedral.txt"
     sites = [build_site(tmp_path / name, page, anonymize=True).site for name in ("ours", "theirs")]
     ours, theirs = (
-        set(re.findall(r"(?:owner|project|host)-\w{10}", (site / "index.html").read_text())) for site in sites
+        set(re.findall(r"(?:owner|project|host)-\w{10}", next(site.glob("runs/*")).read_text())) for site in sites
     )
     assert len(ours) == 3 and ours.isdisjoint(theirs)
 

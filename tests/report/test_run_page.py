@@ -53,7 +53,7 @@ def test_the_verdict_and_both_accounts_lead_and_need_no_scripts(detailed, visit,
     for account in accounts:
         assert account.bounding_box()["y"] < page.locator(".finding").first.bounding_box()["y"]
         assert sum(map(float, re.findall(r"width:([\d.]+)%", account.inner_html()))) == pytest.approx(100, abs=0.05)
-    assert "scripts do not run" in page.locator(".notice").inner_text()
+    assert "scripts do not run" in page.locator(".without-scripts").inner_text()
     assert page.locator("figcaption:visible").count() == 0
     assert page.locator("tr", has_text="Exit code 139").inner_text().split("\t")[1:3] == ["fit", "73"]
 

@@ -57,7 +57,7 @@ def standard_chart(spec: Spec) -> alt.TopLevelMixin:
 
 def _use_standard_format(part: Spec, unit: str) -> None:
     if unit == "instant":
-        part.update(type="temporal", timeUnit="utcyearmonthdatehoursminutessecondsmilliseconds", format="%Y-%m-%d %X")
+        part.update(type="temporal", timeUnit="utcyearmonthdatehoursminutesseconds", format="%Y-%m-%d %X")
     elif unit in _FORMATS:
         part["format"], suffix = _FORMATS[unit]
         if "field" in part:
