@@ -14,10 +14,10 @@ select
     member,  -- Name inside a tar or zip archive; NULL for a plain file.
     format,  -- Format of the raw file, recognised by its content.
     sum(contents.records)::bigint
-        as snapshots,  -- Records of the run in that file, whether or not another file has them too.
-    sum(lines)::bigint as events,  -- Lines about the run in that file, if it is a transactions log or a task graph.
-    min(contents.first_at) as first_seen_at,  -- Time of the run's first record or line in that file.
-    max(last_at) as last_seen_at  -- Time of the run's last record or line in that file.
+        as snapshots,  -- Records of the run in the raw file, whether or not another file has them too.
+    sum(lines)::bigint as events,  -- Lines about the run in the raw file, if it is a transactions log or a task graph.
+    min(contents.first_at) as first_seen_at,  -- Time of the run's first record or line in the raw file.
+    max(last_at) as last_seen_at  -- Time of the run's last record or line in the raw file.
 from contents
 inner join int_run_keys using (run_key)
 group by run_id, path, member, format

@@ -55,17 +55,17 @@ select
     workers_lost,  -- Workers that left unbidden and took work along.
     connected_core_s,  -- Cores times the seconds for which they were connected.
     attempts,  -- Attempts dispatched to the machine.
-    attempts_succeeded,  -- Attempts that succeeded there.
-    attempts_failed,  -- Attempts that failed there, by their result or exit code.
+    attempts_succeeded,  -- Attempts that succeeded on the machine.
+    attempts_failed,  -- Attempts that failed on the machine, by their result or exit code.
     attempts_lost,  -- Attempts whose worker left.
     quotient(attempts_failed, attempts_succeeded + attempts_failed)
         as failure_rate,  -- Failed / (succeeded + failed) attempts.
     commonest_exit_code,  -- The exit code that most failed attempts had.
     coalesce(run_s, 0) as run_s,  -- Run time of all attempts, whatever their outcome.
     median_run_s,  -- Median run time of a success.
-    slowdown,  -- Median, over its successes, of run time / the median run time of the task's category; 1 is usual.
-    bytes_sent,  -- Bytes of files that the manager sent to the machine; NULL if the log shows no file there.
-    bytes_received  -- Bytes of files that the manager fetched from the machine; NULL if the log shows no file there.
+    slowdown,  -- Median, over the host's successes, of run time / the median of the task's category; 1 is usual.
+    bytes_sent,  -- Bytes of files that the manager sent to the machine; NULL if the log shows none.
+    bytes_received  -- Bytes of files that the manager fetched from the machine; NULL if the log shows none.
 from of_workers
 left join of_attempts using (run_id, host)
 left join of_transfers using (run_id, host)

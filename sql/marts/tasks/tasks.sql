@@ -39,18 +39,19 @@ select
     run_id,  -- The run.
     task_id,  -- The task's number in its run.
     category,  -- The task's category; NULL if the log opened after the task was queued.
-    coalesce(is_recovery, false) as is_recovery,  -- Whether the task graph shows it remaking a lost temporary file.
-    attempts,  -- Times that it was dispatched.
+    coalesce(is_recovery, false)
+        as is_recovery,  -- Whether the task graph shows the task remaking a lost temporary file.
+    attempts,  -- Times that the task was dispatched.
     coalesce(outcome_of(result, exit_code), 'unfinished') as outcome,  -- succeeded, failed, cancelled or unfinished.
-    result,  -- The manager's word for how it ended, as logged. SUCCESS says nothing of the exit code.
+    result,  -- The manager's word for how the task ended, as logged. SUCCESS says nothing of the exit code.
     case when exit_code >= 0 then exit_code end as exit_code,  -- The command's exit code; above 128 usually a signal.
-    submitted_at,  -- When it first entered the queue; NULL if that was before the log opened.
-    first_dispatched_at,  -- When it was first sent to a worker.
-    retrieved_at as ended_at,  -- When the manager had its final result; NULL while it is unfinished.
-    returned_at,  -- When the manager handed it back to the application.
-    run_s,  -- Run time of its last attempt.
-    host,  -- Address of the machine that ran its last attempt.
-    host_label,  -- Short name of the machine that ran its last attempt.
+    submitted_at,  -- When the task first entered the queue; NULL if that was before the log opened.
+    first_dispatched_at,  -- When the task was first sent to a worker.
+    retrieved_at as ended_at,  -- When the manager had the task's final result; NULL while it is unfinished.
+    returned_at,  -- When the manager handed the task back to the application.
+    run_s,  -- Run time of the task's last attempt.
+    host,  -- Address of the machine that ran the task's last attempt.
+    host_label,  -- Short name of the machine that ran the task's last attempt.
     cores_requested,  -- Cores that the task last asked for.
     memory_requested_mb,  -- Memory that the task last asked for.
     disk_requested_mb,  -- Disk that the task last asked for.

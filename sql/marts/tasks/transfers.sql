@@ -48,7 +48,7 @@ select
     coalesce(int_connections.worker, nullif(placed.worker, '(null)')) as worker,  -- The worker's id, if it gave one.
     worker_number,  -- The worker's connection, numbered from 1 in each run; with run_id, the key of `workers`.
     host,  -- Address of the worker's machine, without a port.
-    host_label,  -- Short name of that machine, such as host-3: hosts are numbered in each run as they first connect.
+    host_label,  -- Short name of the worker's machine, such as host-3, by its order of connecting in the run.
     task_id,  -- The task that the file was moved for; only Work Queue and early TaskVine say.
     kind,  -- input (manager to worker), output (worker to manager) or cache (a worker got or made the file).
     file,  -- The file's name in the log; in TaskVine often a generated one.

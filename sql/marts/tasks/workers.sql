@@ -30,27 +30,27 @@ select
     worker_number,  -- The connection, numbered from 1 in each run.
     worker,  -- The worker's id.
     host,  -- Address of the worker's machine, without a port.
-    host_label,  -- Short name of that machine, such as host-3: hosts are numbered in each run as they first connect.
+    host_label,  -- Short name of the worker's machine, such as host-3, by its order of connecting in the run.
     address,  -- Address and port from which the worker connected.
     connected_at,  -- When the worker joined; NULL if that was before the log opened.
-    left_at,  -- When it left; NULL if it was still there at the end of the log.
+    left_at,  -- When the worker left; NULL if it was still there at the end of the log.
     seconds_between(coalesce(connected_at, started_at), coalesce(left_at, last_seen_at))
-        as connected_s,  -- Length of the stay, as far as the log covers it.
-    reason,  -- Why it left, as logged: EXPLICIT (released), IDLE_OUT, FAST_ABORT, FAILURE and others.
-    cores,  -- Most cores that it offered.
-    memory_mb,  -- Most memory that it offered.
-    disk_mb,  -- Most disk that it offered.
-    coalesce(attempts, 0) as attempts,  -- Attempts dispatched to it.
-    coalesce(succeeded, 0) as attempts_succeeded,  -- Attempts that succeeded on it.
-    coalesce(failed, 0) as attempts_failed,  -- Attempts that failed on it, by their result or exit code.
-    coalesce(lost, 0) as attempts_lost,  -- Attempts that it took along when it left.
-    coalesce(work.lost_s, 0) as lost_s,  -- Run time of the attempts that it took along.
+        as connected_s,  -- Length of the worker's stay, as far as the log covers it.
+    reason,  -- Why the worker left, as logged: EXPLICIT (released), IDLE_OUT, FAST_ABORT, FAILURE and others.
+    cores,  -- Most cores that the worker offered.
+    memory_mb,  -- Most memory that the worker offered.
+    disk_mb,  -- Most disk that the worker offered.
+    coalesce(attempts, 0) as attempts,  -- Attempts dispatched to the worker.
+    coalesce(succeeded, 0) as attempts_succeeded,  -- Attempts that succeeded on the worker.
+    coalesce(failed, 0) as attempts_failed,  -- Attempts that failed on the worker, by their result or exit code.
+    coalesce(lost, 0) as attempts_lost,  -- Attempts that the worker took along when it left.
+    coalesce(work.lost_s, 0) as lost_s,  -- Run time of the attempts that the worker took along.
     -- The reason alone cannot tell, since TaskVine logs a worker that idles out as a FAILURE.
     attempts_lost > 0 and reason not in ('EXPLICIT', 'IDLE_OUT', 'FAST_ABORT')
-        as is_lost,  -- Whether it left unbidden and took work along.
-    first_dispatch_at,  -- When it was first sent a task.
-    coalesce(libraries.sent, 0) as libraries_sent,  -- Libraries sent to it.
-    coalesce(libraries.started, 0) as libraries_started  -- Libraries that started on it.
+        as is_lost,  -- Whether the worker left unbidden and took work along.
+    first_dispatch_at,  -- When the worker was first sent a task.
+    coalesce(libraries.sent, 0) as libraries_sent,  -- Libraries sent to the worker.
+    coalesce(libraries.started, 0) as libraries_started  -- Libraries that started on the worker.
 from int_connections
 semi join changed_runs using (run_id)
 inner join int_task_logs using (run_id)
