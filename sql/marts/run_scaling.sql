@@ -35,7 +35,7 @@ phrased as (
     select
         *,
         case
-            when measured_s is null then format('{} for the run as it was, whose time was not observed', readable_duration(own_s))
+            when measured_s is null then format('an estimated {} so far', readable_duration(own_s))
             when abs(model_error) < 0.05 then format('the {} measured', readable_duration(measured_s))
             else format('the {} measured ({} in the model)', readable_duration(measured_s), readable_duration(own_s))
         end as baseline,

@@ -91,6 +91,8 @@ def test_public_runs(build, public):
     con = build(public / "runs", only=TABLES)
     errors = con.sql("select model_error from run_scaling where basis = 'replay'").fetchall()
     assert errors == [(pytest.approx(0, abs=0.15),)] * 22
+    rises = "select predicted_s > lag(predicted_s) over (partition by run_id order by concurrency) from int_replays"
+    assert (True,) not in con.sql(f"{rises} where cause is null").fetchall()
     for limit in (2, 4, 8, 16):
         assert of(con, "run_scaling", "queue_limit, would_help", f"J{limit}") == [(limit, False)]
     # The same workflow with -J 4 had twice the workers, and took 21,759 s.

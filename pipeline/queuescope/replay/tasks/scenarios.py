@@ -1,6 +1,7 @@
 """Which replays each run gets: a curve over pools of other sizes, and one for each suspected cause of delay."""
 
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from math import ceil, inf
 
 import polars as pl
@@ -55,7 +56,16 @@ def _curve(run: Workload, loop: Simulate) -> Iterator[Replay]:
         slots *= 4
         times[slots], is_short = loop(run.steps, run.waits, run.pool(), slots / run.slots, True)
         predicted_s = times[slots]
-    return ((None, slots, seconds) for slots, seconds in times.items())
+    return _never_rising(times, run.slots)
+
+
+def _never_rising(times: dict[int, float], own: int) -> Iterator[Replay]:
+    """By the luck of the order a replay can gain from fewer workers, or lose from more. Nobody could count on that."""
+    smaller = sorted((slots for slots in times if slots <= own), reverse=True)
+    larger = sorted(slots for slots in times if slots >= own)
+    smoothed = dict(zip(smaller, accumulate(map(times.__getitem__, smaller), max), strict=True))
+    smoothed.update(zip(larger, accumulate(map(times.__getitem__, larger), min), strict=True))
+    return ((None, slots, seconds) for slots, seconds in smoothed.items())
 
 
 def _remedies(run: Workload, loop: Simulate) -> Iterator[Replay]:
