@@ -78,7 +78,7 @@ select
     slowest_s as tail_s,  -- The slowest task's time. With counters a lower bound: the time from last dispatch to last result.
     measured_s,
     model_error,  -- The prediction for the run's own pool / measured_s - 1.
-    is_reliable,  -- False if the model misses measured_s by over 15%. Its predictions here are then NULL.
+    is_reliable,  -- False if the model misses measured_s by over 15%. half_s, own_s, doubled_s and would_help are then NULL.
     if(is_reliable, half_s, null) as half_s,  -- Predicted time on half the pool, rounded up to a whole task.
     if(is_reliable, own_s, null) as own_s,  -- Predicted time on the run's own pool.
     if(is_reliable, doubled_s, null) as doubled_s,  -- Predicted time on twice the pool.

@@ -5,9 +5,9 @@ select
     scope,
     name,
     ideal_start_s as at_s,  -- The instant, from the trace's second 0.
-    sum(copies)::bigint as jobs,  -- Jobs submitted then.
-    sum(containers)::bigint as containers,
-    (sum(jobs) over earlier)::bigint as jobs_so_far,  -- Jobs submitted up to and at that instant.
+    sum(copies)::bigint as jobs,  -- Jobs submitted at at_s.
+    sum(containers)::bigint as containers,  -- Task containers of the jobs submitted at at_s.
+    (sum(jobs) over earlier)::bigint as jobs_so_far,  -- Jobs submitted up to and at at_s.
     round(at_s - lag(at_s) over earlier, 3) as gap_s  -- Time since the arrival before.
 from int_trace_scopes
 where ideal_start_s is not null

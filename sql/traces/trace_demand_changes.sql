@@ -13,9 +13,9 @@ select
     trace,
     job_number,
     (start_ms + if(sign = 1, 0, duration_ms)) / 1000 as at_s,  -- The instant, from the trace's second 0.
-    sum(sign * containers) as containers_change,  -- Containers that start then, less those that end.
-    sum(sign * containers::hugeint * memory_mb) as memory_change_mb,  -- Memory taken at that instant, less memory given back.
-    sum(sign * containers::hugeint * vcores) as vcores_change  -- Virtual cores taken at that instant, less those given back.
+    sum(sign * containers) as containers_change,  -- Containers that start at at_s, less those that end.
+    sum(sign * containers::hugeint * memory_mb) as memory_change_mb,  -- Memory taken at at_s, less memory given back.
+    sum(sign * containers::hugeint * vcores) as vcores_change  -- Virtual cores taken at at_s, less those given back.
 from spans
 cross join (values (1), (-1)) as edges (sign)
 group by trace, job_number, at_s

@@ -23,9 +23,9 @@ select
     scope,
     name,
     measure,  -- Of containers: memory_mb, vcores, duration_s. Of jobs: job_containers, ideal_s, recorded_wait_s.
-    value,  -- A value of that measure.
-    sum(weight)::bigint as frequency,  -- Containers or jobs that have it.
-    sum(frequency) over (whole order by value) / sum(frequency) over whole as share_up_to  -- Share with it or less.
+    value,  -- A value that the measure takes.
+    sum(weight)::bigint as frequency,  -- Containers or jobs whose measure has the value.
+    sum(frequency) over (whole order by value) / sum(frequency) over whole as share_up_to  -- Share of the containers or jobs whose measure is at most the value.
 from (from of_containers union all from of_jobs)
 group by trace, scope, name, measure, value
 window whole as (partition by trace, scope, name, measure)

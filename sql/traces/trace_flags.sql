@@ -58,9 +58,9 @@ checks as (
 select
     trace,
     flag,  -- fits_no_node, never_starts, repeated_id, placeholder_end, starts_early, default_size, other_types or unused_delays.
-    sum(copies)::bigint as jobs,  -- Jobs to which it applies.
-    arg_min(job_id, job_number) as first_job_id,  -- The first job to which it applies.
-    message  -- What it means.
+    sum(copies)::bigint as jobs,  -- Jobs to which the flag applies.
+    arg_min(job_id, job_number) as first_job_id,  -- The first job to which the flag applies.
+    message  -- What the flag means.
 from checks
 where applies
 group by trace, flag, message

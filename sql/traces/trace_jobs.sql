@@ -43,8 +43,8 @@ select
     vcore_s,
     largest_memory_mb,  -- Memory of the largest container.
     largest_vcores,  -- The most virtual cores of any container.
-    (map_ms + reduce_ms) / 1000 as ideal_s,  -- Its time on an unlimited cluster: longest map plus longest reduce, or a dag job's largest request delay plus duration.
-    ideal_start_ms / 1000 as ideal_start_s,  -- Its submission on an unlimited cluster; NULL if it waits for a job that never ends.
+    (map_ms + reduce_ms) / 1000 as ideal_s,  -- The job's time on an unlimited cluster: longest map plus longest reduce, or a dag job's largest request delay plus duration.
+    ideal_start_ms / 1000 as ideal_start_s,  -- The job's submission on an unlimited cluster; NULL if it waits for a job that never ends.
     end_ms / 1000 as stated_end_s,  -- The end that the trace states, true or not.
     coalesce(
         end_ms <= coalesce(submit_ms, 0) or stated_end_s < first_start_s or (

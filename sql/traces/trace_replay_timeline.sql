@@ -24,7 +24,7 @@ select
     if(
         containers_waiting > 0, nodes::double * node_memory_mb - memory_used_mb, 0
     ) as memory_stranded_mb,  -- Memory that is free while containers wait, because no job's next one fits its node.
-    nodes::double * node_memory_mb - memory_used_mb - memory_stranded_mb as memory_spare_mb  -- Free, and not wanted.
+    nodes::double * node_memory_mb - memory_used_mb - memory_stranded_mb as memory_spare_mb  -- Memory that is free while no container waits.
 from changes
 inner join int_trace_files using (trace)
 window so_far as (partition by trace order by at_s)

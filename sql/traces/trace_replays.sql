@@ -41,7 +41,7 @@ select
     ) as lower_bound_s,  -- The largest of memory_bound_s, vcore_bound_s and ideal_makespan_s. No schedule is faster.
     mean_wait_s,  -- Mean time from a job's submission to its first container.
     p95_wait_s,  -- The wait that 95% of jobs stay within.
-    max_wait_s,  -- The longest wait.
+    max_wait_s,  -- The longest time from a job's submission to its first container.
     mean_completion_s,  -- Mean time from a job's submission to its end.
     p95_completion_s,  -- The completion time that 95% of jobs stay within.
     max_completion_s,  -- The longest completion time.

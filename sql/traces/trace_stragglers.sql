@@ -12,8 +12,8 @@ select
     result,
     containers,
     duration_s,
-    median(duration_s) over peers as usual_s,  -- Median run time of the tasks of that job and type.
-    duration_s / usual_s as times_usual  -- How many times longer this one ran.
+    median(duration_s) over peers as usual_s,  -- Median run time of the tasks of the same job and type.
+    duration_s / usual_s as times_usual  -- The task's run time / usual_s.
 from trace_tasks
 where phase is not null and recorded_start_s is not null and recorded_end_s is not null
 window peers as (partition by trace, job_number, type)
