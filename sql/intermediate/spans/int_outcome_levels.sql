@@ -16,7 +16,7 @@ balanced as (
         not_below_zero(coalesce(
             tasks_done - tasks_successful, tasks_failed - if(is_taskvine, coalesce(tasks_cancelled, 0), 0)
         )) as failures,
-        -- A library that exits and a task that fails in the queue bring no execute time. Good time lags a little.
+        -- A library that exits brings no execute time. Good time lags a little.
         time_workers_execute_good >= 0.99 * time_workers_execute as is_all_time_good
     from levels
     left join int_library_runs using (run_number)
@@ -35,7 +35,9 @@ explained as (
             greatest(0, surplus - libraries_exited - libraries),
             if(is_taskvine, null, coalesce(tasks_exhausted_attempts, 0))
         ) as retries,
-        if(is_all_time_good, least(coalesce(failures, 0), greatest(0, -surplus)), 0) as failed_in_queue
+        -- Such a task is failed but never done, and brings no execute time.
+        if(time_workers_execute_good = time_workers_execute and -surplus between 0 and failures, -surplus, 0)
+            as failed_in_queue
     from balanced
 )
 
