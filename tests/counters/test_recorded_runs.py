@@ -1,6 +1,7 @@
 """Real runs with planted conditions, against what their applications counted."""
 
 import json
+import lzma
 
 import pytest
 from pytest import approx
@@ -98,3 +99,23 @@ def test_other_peoples_counters_are_read_as_their_transactions_logs_say(build, p
     assert one_core[:2] == (1, approx(0.94, abs=0.03))
     assert groups[0] <= 20
     assert lnni[2:] == (0, 199)
+
+
+def test_counters_take_over_where_a_transactions_log_stops(build, tmp_path):
+    (log,) = (TASKS / "cherry").rglob("transactions*")
+    lines = lzma.decompress(log.read_bytes()).decode().splitlines(keepends=True)
+    lines = lines[: len(lines) * 2 // 3]
+    (tmp_path / "transactions").write_text("".join(lines))
+    con = build(tmp_path, *log.parent.glob("performance*"))
+    crashed = sum(" RETRIEVED SUCCESS " in line and line.split()[6] == "139" for line in lines)
+    assert crashed > 20
+    assert rows(con, "select tasks_succeeded, tasks_unsuccessful, concurrency from runs") == [
+        (200 - crashed, crashed, 8)
+    ]
+
+
+def test_a_lone_transactions_log_is_in_the_fleet(tasks_alone):
+    (middle,) = column(tasks_alone, "select started_at + interval 30 seconds from runs where project = 'holly-fixed'")
+    assert column(tasks_alone, "select tasks_running from running_at(?) where project = 'holly-fixed'", middle) == [8]
+    hours = column(tasks_alone, "select sum(cores_inuse * covered_s) / 3600 from fleet_hourly")
+    assert hours == [approx(sum(dict(rows(tasks_alone, CORE_HOURS)).values()))]
