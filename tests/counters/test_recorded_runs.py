@@ -109,8 +109,9 @@ def test_counters_take_over_where_a_transactions_log_stops(build, tmp_path):
     con = build(tmp_path, *log.parent.glob("performance*"))
     crashed = sum(" RETRIEVED SUCCESS " in line and line.split()[6] == "139" for line in lines)
     assert crashed > 20
-    assert rows(con, "select tasks_succeeded, tasks_unsuccessful, concurrency from runs") == [
-        (200 - crashed, crashed, 8)
+    # The two logs meet between two rows, so a result or two there may be counted by neither or both.
+    assert rows(con, "select tasks_succeeded, tasks_unsuccessful, concurrency, tail_s < 5 from runs") == [
+        (approx(200 - crashed, abs=2), crashed, 8, True)
     ]
 
 

@@ -18,8 +18,8 @@ steps as (
         placed / span_s as running,
         (placed + coalesce(tasks_waiting, 0)) / span_s as remaining
     from spans
-    anti join int_task_totals using (run_id)
-    where kind = 'seen' and span_s > 0
+    left join (select run_id, last_seen_at as task_log_ends_at from int_task_totals) using (run_id)
+    where kind = 'seen' and span_s > 0 and (begins_at < task_log_ends_at) is not true
     union all by name
     select
         run_id,
