@@ -117,12 +117,10 @@ class Warehouse:
 
     def sql(self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None) -> "pl.DataFrame":
         """The rows of a DuckDB query, or of the last of several statements. `parameters` fill in `?` or `$name`."""
-        from queuescope.answers.query import select
+        from queuescope.answers.query import as_frame, select
 
         with self._in_use(), select(self._con, query, parameters) as rows:
-            import polars as pl
-
-            return pl.DataFrame() if rows is None else rows.pl()
+            return as_frame(rows)
 
     def explain(self, run: PathLike | None = None) -> "Explanation":
         """The figures and findings of a run, or of the runs in a file or folder; by default, of every run."""
@@ -243,7 +241,7 @@ def _paths(paths: PathLike | Iterable[PathLike]) -> tuple[Path, ...]:
 
 
 def _targets(*given: PathLike | Iterable[PathLike] | None) -> list[str]:
-    flat = [each for some in given if some is not None for each in (some if _is_several(some) else [some])]
+    flat: list[Any] = [each for some in given if some is not None for each in (some if _is_several(some) else [some])]
     if wrong := [each for each in flat if not isinstance(each, str | os.PathLike) or "\0" in str(each)]:
         raise UserError(f"Expected text or a path, not {wrong[0]!r}.")
     return [os.path.expanduser(each) for each in flat]

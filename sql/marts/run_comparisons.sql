@@ -4,7 +4,7 @@ with figures as (
     select
         run_id, wall_s, makespan_s, mean_task_s, failure_rate, tasks_per_hour, mean_concurrency, concurrency,
         bytes_per_task, completion,
-        completion = 'finished' and run_id not in (select run_id from findings where severity != 'note') as is_good
+        completion != 'failed' and run_id not in (select run_id from findings where severity != 'note') as is_good
     from run_totals
     inner join int_run_work using (run_id)
 ),
@@ -14,7 +14,7 @@ usual as (
         earlier_runs.run_id,
         count(*) as earlier_runs,  -- Earlier runs of like work, from which the medians come.
         arg_min(earlier_run_id, recency) as previous_run_id,  -- The latest earlier run of like work.
-        arg_min(earlier_run_id, recency) filter (is_good) as last_good_run_id,  -- The latest earlier run of like work that finished it with no finding above a note.
+        arg_min(earlier_run_id, (completion != 'finished', recency)) filter (is_good) as last_good_run_id,  -- The latest earlier run of like work with no finding above a note; one that was seen to finish goes first.
         median(wall_s) as usual_wall_s,  -- Median wall_s of the earlier runs.
         median(makespan_s) filter (completion = 'finished') as usual_makespan_s,  -- Median makespan_s of the earlier runs that finished their work.
         median(mean_task_s) as usual_mean_task_s,  -- Median mean_task_s of the earlier runs.

@@ -94,6 +94,11 @@ def test_sql_gives_a_data_frame(w):
     assert w.sql("select getvariable('mine')").item() == 7
 
 
+def test_one_time_less_another_is_a_duration(w):
+    frame = w.sql("select wall_s, last_seen_at - started_at as took from runs")
+    assert frame["took"].dt.total_microseconds().to_list() == pytest.approx((frame["wall_s"] * 1e6).to_list())
+
+
 def test_internal_tables_are_hidden_but_within_reach(w):
     assert not [name for name in w.sql("show tables")["name"] if name.startswith(("int_", "stg_", "stored_"))]
     assert len(w.sql("from changed_runs")) == 2
@@ -136,6 +141,7 @@ def test_names_stay_text_in_a_notebook(tmp_path):
         (lambda w: queuescope.read(LOGS, memory="lots"), "800MB"),
         (lambda w: queuescope.build([]), "no paths"),
         (lambda w: w.sql("select task_done from runs"), "tasks_done"),
+        (lambda w: w.sql("select union_value(a := 1)"), "cast it"),
         (lambda w: w.sql("select ?"), "parameter"),
         (lambda w: w.sql("drop view runs"), "read-only"),
         (lambda w: w.explain("nobody"), "no file or run"),

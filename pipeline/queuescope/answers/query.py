@@ -2,12 +2,17 @@
 
 import contextlib
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import duckdb
 
 from queuescope.config import Settings
 from queuescope.errors import UserError
+from queuescope.quoting import quote_name
 from queuescope.store.connect import open_warehouse, prepare_for_user
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 def open_session(settings: Settings) -> duckdb.DuckDBPyConnection:
@@ -27,6 +32,23 @@ def select(
         yield con.sql(without_semicolon(query), params=parameters)
     except duckdb.Error as error:
         raise UserError(" ".join(str(error).partition("\n\nLINE ")[0].split())) from None
+
+
+def as_frame(rows: duckdb.DuckDBPyRelation | None) -> "pl.DataFrame":
+    """polars cannot take an interval, such as one time less another, so that travels as microseconds."""
+    import polars as pl
+
+    if rows is None:
+        return pl.DataFrame()
+    intervals = [place for place, type in enumerate(rows.types) if type.id == "interval"]
+    if intervals:
+        values = (f"epoch_us(#{n + 1})" if n in intervals else f"#{n + 1}" for n in range(len(rows.columns)))
+        rows = rows.project(", ".join(f"{v} as {quote_name(name)}" for v, name in zip(values, rows.columns, strict=True)))
+    try:
+        frame: pl.DataFrame = rows.pl()
+    except pl.exceptions.PolarsError as error:
+        raise UserError(f"A data frame cannot hold one of these columns; cast it: {error}".splitlines()[0]) from None
+    return frame.with_columns(pl.nth(intervals).cast(pl.Duration("us")))
 
 
 def without_semicolon(query: str) -> str:
