@@ -43,7 +43,9 @@ def as_frame(rows: duckdb.DuckDBPyRelation | None) -> "pl.DataFrame":
     intervals = [place for place, type in enumerate(rows.types) if type.id == "interval"]
     if intervals:
         values = (f"epoch_us(#{n + 1})" if n in intervals else f"#{n + 1}" for n in range(len(rows.columns)))
-        rows = rows.project(", ".join(f"{v} as {quote_name(name)}" for v, name in zip(values, rows.columns, strict=True)))
+        rows = rows.project(
+            ", ".join(f"{v} as {quote_name(name)}" for v, name in zip(values, rows.columns, strict=True))
+        )
     try:
         frame: pl.DataFrame = rows.pl()
     except pl.exceptions.PolarsError as error:
