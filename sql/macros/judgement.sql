@@ -14,9 +14,9 @@ end;
 -- An option as the run's own system spells it, in backticks.
 create macro option_for(system, work_queue, taskvine) as '`' || if(system = 'taskvine', taskvine, work_queue) || '`';
 
--- A sentence on one resource, if waiting tasks ask for more of it than a worker has.
+-- A clause on one resource, if waiting tasks ask for more of it than a worker has.
 create macro shortfall(asked, offered, unit) as case when asked > offered then
-    format('They ask for {} {}; workers have {}.', readable_number(asked), unit, readable_number(offered))
+    format('they ask for {} {}, and workers have {}', readable_number(asked), unit, readable_number(offered))
 end;
 
 -- A user's text inside a sentence. Each kind has its own marks, which the text itself may not hold, so that a page

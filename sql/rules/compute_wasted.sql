@@ -1,5 +1,6 @@
 -- Much of the execute time went to attempts that did not succeed.
 -- incremental: run_id
+-- requires: int_setbacks
 select
     run_id,
     grade(

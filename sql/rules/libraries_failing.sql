@@ -1,5 +1,6 @@
 -- TaskVine libraries exit, or are sent to workers and never start.
 -- incremental: run_id
+-- requires: int_setbacks
 with starts as (
     select
         run_id,

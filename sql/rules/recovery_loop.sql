@@ -1,5 +1,6 @@
 -- Much of the work is TaskVine making again the temporary files that it lost.
 -- incremental: run_id
+-- requires: int_setbacks
 with judged as (
     select *, share_of(tasks_recovery, tasks_done) as share
     from run_totals

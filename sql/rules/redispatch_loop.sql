@@ -1,5 +1,6 @@
 -- Attempts keep coming back to the queue with no result, far more of them than departing workers took along.
 -- incremental: run_id
+-- requires: int_setbacks
 with handed_back as (
     select
         run_id,

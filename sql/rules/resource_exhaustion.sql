@@ -1,5 +1,6 @@
 -- Many attempts are stopped for exceeding their cores, memory or disk.
 -- incremental: run_id
+-- requires: int_setbacks
 with own as not materialized (
     select
         *,

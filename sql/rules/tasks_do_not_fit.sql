@@ -8,7 +8,8 @@ select
     'Tasks do not fit the workers' as title,
     concat_ws(
         ' ',
-        format('{}{} cannot be placed.', readable_count(tasks, 'waiting task'), in_category(category)), reason, symptom
+        format('{}{} cannot be placed, as {}.', readable_count(tasks, 'waiting task'), in_category(category), reason),
+        symptom
     ) as evidence,
     'Start larger workers (`--cores`, `--memory`, `--disk`, `--gpus`), or lower what the tasks ask for.' as advice,
     'idleness' as lost_to,

@@ -1,5 +1,6 @@
 -- A large share of the results are failures.
 -- incremental: run_id
+-- requires: int_setbacks
 with endings as (
     select
         run_id, ending, meaning, category,

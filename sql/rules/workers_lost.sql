@@ -1,5 +1,6 @@
 -- Workers vanish, and take their tasks with them.
 -- incremental: run_id
+-- requires: int_setbacks
 with deaths as (
     select
         run_id,

@@ -5,7 +5,7 @@ with totals as (
     select
         *,
         if(tasks_on_workers = 0, nullif(tasks_waiting, 0), null) as unplaced,
-        format('The manager counts none of its {} as large enough.', readable_count(workers_connected, 'worker')) as none_able
+        format('the manager counts none of its {} as large enough', readable_count(workers_connected, 'worker')) as none_able
     from run_totals
     semi join changed_runs using (run_id)
     where tasks_unfinished > 0 and wall_s >= threshold('held.min_s')
@@ -40,11 +40,10 @@ shortfalls as (
         run_id, category, categories.tasks_waiting as tasks, 2 as firmness,
         -- A category that has run before may only lack the one large worker that it once had.
         categories.tasks_succeeded > 0 as needs_standstill,
-        concat_ws(
-            ' ',
-            none_able,
+        coalesce(
             shortfall(try_cast(max_cores as double), cores_largest, 'cores'),
-            shortfall(try_cast(max_memory as double), memory_largest, 'MB of memory')
+            shortfall(try_cast(max_memory as double), memory_largest, 'MB of memory'),
+            none_able
         ) as reason
     from categories
     inner join totals using (run_id)
