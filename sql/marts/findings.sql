@@ -92,7 +92,7 @@ select
         when saving_is_rough is not false then format(', the run would have ended roughly {} sooner.', readable_duration(saving_s))
         when saving_s < wall_s / 10 then format(', the run would have ended {} sooner.', readable_duration(saving_s))
         else format(', the run would have taken {}, not {}.', readable_duration(wall_s - saving_s), readable_duration(wall_s))
-    end as saving,  -- saving_s in a sentence, with what it supposes.
+    end as saving,  -- The time that removing the cause would save, in a sentence.
     episode_start_at,  -- Start of the stretch of time that shows the finding best; NULL for the whole run.
     episode_end_at,  -- End of the stretch of time that shows the finding best; NULL for the whole run.
     chart,  -- Name of the run's chart that shows the finding.

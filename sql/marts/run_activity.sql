@@ -67,10 +67,10 @@ select
     run_id,
     observed_s,  -- Time between snapshots, without gaps and start-up.
     coalesce(timed_s, least(accounted_s, wall_s - startup_s)) as manager_time_s,  -- The manager's time after start-up, of which the observed shares are taken.
-    manager_busy_share as observed_busy_share,  -- The same as `runs.manager_busy_share`.
-    coalesce(polled_s / timed_s, polling_share) as observed_polling_share,  -- Share of manager_time_s spent polling.
-    backlog_share,  -- Share of observed_s in which tasks waited beside connected workers.
-    concurrency::double as working_concurrency,  -- The same as `runs.concurrency`.
+    manager_busy_share as observed_busy_share,  -- Share of the manager's time at work spent sending, receiving, on messages and on bookkeeping; the same as `runs.manager_busy_share`.
+    coalesce(polled_s / timed_s, polling_share) as observed_polling_share,  -- Share of the manager's time after start-up spent polling.
+    backlog_share,  -- Share of the observed time in which tasks waited beside connected workers.
+    concurrency::double as working_concurrency,  -- Tasks running at once, as the average running task saw it; the same as `runs.concurrency`.
     case
         when timed_s is not null then quotient(holdup_s, backlog_timed_s)
         -- The totals of a log include the start-up before it opened.
@@ -79,11 +79,11 @@ select
     if(
         timed_s is not null, quotient(holdup_s, timed_results), quotient(backlog_application_share * accounted_s, tasks_done)
     ) as application_s_per_task,  -- The application's time while tasks waited / tasks finished.
-    at_most(startup_application_s, startup_s) as startup_application_s,  -- The part of startup_s that was spent in the application.
+    at_most(startup_application_s, startup_s) as startup_application_s,  -- The time before the first dispatch that was spent in the application.
     recent_tasks_per_hour,  -- Results per hour in the last hour or five task times, whichever is longer.
-    time_left_low_s,  -- Low end of the range of time_left_s.
+    time_left_low_s,  -- The least time that the unfinished tasks should take, from last_seen_at. NULL unless the queue was draining steadily.
     time_left_s,  -- Unfinished tasks / their recent pace, counted from last_seen_at. NULL unless the queue was draining steadily.
-    time_left_high_s,  -- High end of the range of time_left_s.
+    time_left_high_s,  -- The most time that the unfinished tasks should take, from last_seen_at. NULL unless the queue was draining steadily.
     case when not has_shutdown_record then
         tasks_unfinished * quotient(mean_task_s, coalesce(tasks_on_workers, tasks_running))
     end as queued_work_s,  -- Time that the unfinished tasks would take at the mean task time, on the slots last seen in use. It is no forecast.
@@ -94,8 +94,8 @@ select
     tail_execute_s,  -- Run time of the results that came in the tail of `run_wall_time`.
     last_active_at,  -- When a task last waited, ran or finished.
     quiet_s,  -- Longest stretch after the first result with tasks on workers and no result; NULL if none was long for this run.
-    quiet_tasks,  -- Mean tasks on workers during quiet_s.
-    had_backlog as quiet_had_backlog,  -- Whether other tasks waited during quiet_s.
+    quiet_tasks,  -- Mean tasks on workers during the longest stretch with no result.
+    had_backlog as quiet_had_backlog,  -- Whether other tasks waited during the longest stretch with no result.
     case when connected_hours is not null then greatest(connected_hours, task_hours) end
         as pool_hours  -- The most task-hours that the pool offered, at one task to a core; NULL unless its whole life was observed.
 from totals

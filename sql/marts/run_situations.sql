@@ -70,22 +70,22 @@ select
             end,
             ')'
         )
-    ) as extent,  -- duration_s and share in words, to begin a sentence.
+    ) as extent,  -- The time in the situation and its share, in words that begin a sentence.
     waiting_ms / weight_ms as mean_waiting,  -- Tasks waiting, on average in the situation.
     placed_ms / weight_ms as mean_on_workers,  -- Tasks on workers, on average in the situation.
     workers_ms / weight_ms as mean_workers,  -- Workers connected, on average in the situation.
     workers_held_ms / weight_ms as mean_busy_workers,  -- Workers with a task, on average in the situation.
     cores_ms / weight_ms as mean_cores,  -- Cores connected, on average in the situation.
     gpus_ms / weight_ms as mean_gpus,  -- GPUs connected, on average in the situation.
-    share_of(cores_held_ms, cores_ms) as cores_allocated,  -- Share of the cores that tasks held.
-    share_of(gpus_held_ms, gpus_ms) as gpus_allocated,  -- Share of the GPUs that tasks held.
-    memory_ms / weight_ms as memory_allocated,  -- Share of the memory that tasks held.
-    disk_ms / weight_ms as disk_allocated,  -- Share of the disk that tasks held.
-    mean_cores * (1 - cores_allocated) * duration_s / 3600 as idle_core_hours,  -- Cores that no task held, times their time.
-    mean_gpus * (1 - gpus_allocated) * duration_s / 3600 as idle_gpu_hours,  -- GPUs that no task held, times their time.
+    share_of(cores_held_ms, cores_ms) as cores_allocated,  -- Share of the cores that tasks held in the situation.
+    share_of(gpus_held_ms, gpus_ms) as gpus_allocated,  -- Share of the GPUs that tasks held in the situation.
+    memory_ms / weight_ms as memory_allocated,  -- Share of the memory that tasks held in the situation.
+    disk_ms / weight_ms as disk_allocated,  -- Share of the disk that tasks held in the situation.
+    mean_cores * (1 - cores_allocated) * duration_s / 3600 as idle_core_hours,  -- Cores that no task held, times their time in the situation.
+    mean_gpus * (1 - gpus_allocated) * duration_s / 3600 as idle_gpu_hours,  -- GPUs that no task held, times their time in the situation.
     coalesce(
         quotient(idle_core_hours, cores_per_task), not_below_zero(mean_workers - mean_busy_workers) * duration_s / 3600
-    ) as idle_task_hours  -- idle_core_hours / the cores of this run's average task; idle worker-hours where cores are unknown.
+    ) as idle_task_hours  -- Idle core-hours in the situation / the cores of this run's average task; idle worker-hours where cores are unknown.
 from measured
 inner join (
     select run_id, wall_s, startup_s, tasks_dispatched, has_shutdown_record from run_totals

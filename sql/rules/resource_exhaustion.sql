@@ -28,6 +28,7 @@ detail as (
         run_id,
         count(*) as stopped,
         count(distinct task_id) filter (not ended_well and outcome = 'failed') as given_up,
+        count(distinct task_id) filter (not ended_well and attempt >= 3) as stuck,
         commonest(resource) as resource,
         arg_max(task_id, (attempt, -task_id)) as worst_task,
         max(attempt) as most_attempts,
@@ -50,16 +51,18 @@ judged as (
     from run_totals
     semi join changed_runs using (run_id)
     left join detail using (run_id)
-    where overran > 0 and (tasks_dispatched >= threshold('resource_exhaustion.min_attempts') or given_up > 0)
+    where overran > 0 and (tasks_dispatched >= threshold('resource_exhaustion.min_attempts') or greatest(given_up, stuck) > 0)
 )
 
 select
     run_id,
-    if(
-        given_up >= threshold('tasks_failing.critical') * (tasks_succeeded::double + tasks_unsuccessful) and given_up > 0,
-        'critical',
-        grade(share, threshold('resource_exhaustion.note'), threshold('resource_exhaustion.warning'), null)
-    ) as severity,
+    case
+        when given_up > 0 and given_up >= threshold('tasks_failing.critical') * (tasks_succeeded + tasks_unsuccessful)
+            then 'critical'
+        -- TaskVine may try such a task for ever, and the run then never ends.
+        when stuck > given_up then 'warning'
+        else grade(share, threshold('resource_exhaustion.note'), threshold('resource_exhaustion.warning'), null)
+    end as severity,
     -- A manager that sizes tasks by itself lets a few run over on purpose, and tries them again with more.
     if(severity = 'note' and coalesce(given_up, 0) = 0, 'time', 'work') as concern,
     if(is_inferred, 'Tasks are stopped and tried again', 'Tasks exceed their resources') as title,

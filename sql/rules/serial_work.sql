@@ -6,13 +6,15 @@ with bounds as (
     select
         run_id,
         first_dispatch_at,
-        greatest(max(ready_at), max(ended_at) filter (ready_at >= tail_started_at - interval 100 millisecond))
-            as until_at
+        least(
+            last_result_at,
+            greatest(max(ready_at), max(ended_at) filter (ready_at >= tail_started_at - interval 100 millisecond))
+        ) as until_at
     from attempts
     semi join changed_runs using (run_id)
     inner join int_run_phases using (run_id)
     where not is_library
-    group by run_id, first_dispatch_at, tail_started_at
+    group by run_id, first_dispatch_at, tail_started_at, last_result_at
 ),
 
 narrow as (
@@ -35,7 +37,9 @@ narrow as (
     where
         observed_at >= first_dispatch_at and observed_at < bounds.until_at
         and tasks_ready < 0.5 and tasks_on_workers > 0 and cores_held < threshold('allocation.low') * cores_total
-        and coalesce(gpus_inuse, 0) = 0 and coalesce(memory_inuse < threshold('allocation.full') * memory_total or cores_inuse > cores_held, true)
+        -- Spare cores beside GPUs or full memory may be of no use. An idle library holds memory, but for the asking.
+        and coalesce(gpus_inuse, 0) = 0
+        and coalesce(memory_inuse < threshold('allocation.full') * memory_total or cores_inuse > cores_held, true)
     group by run_id
 ),
 
@@ -47,6 +51,7 @@ judged as (
     from run_totals
     semi join bounds using (run_id)
     left join narrow using (run_id)
+    left join (select run_id, backlog_share from run_activity) using (run_id)
     left join (select run_id, queue_limit, own_s from run_scaling) using (run_id)
     left join (select run_id, doubled_without_limit_s from int_replay_scaling) using (run_id)
     left join (select run_id, saving_s from run_savings where cause = 'application_limit') using (run_id)
@@ -56,7 +61,7 @@ select
     run_id,
     case when is_narrow then narrow_s * (1 - held_share) end as unused_s,
     -- A factory sizes the pool to the queue, so a limit on the queue may cost more than the same workers would save.
-    greatest(unused_s, own_s - doubled_without_limit_s) as cost_s,
+    greatest(unused_s, case when backlog_share < 0.5 then own_s - doubled_without_limit_s end) as cost_s,
     case
         when greatest(saving_s, unused_s) >= greatest(wall_s / 2, threshold('held.min_s')) then 'warning'
         when grade_cost(greatest(saving_s, cost_s), wall_s) is not null then 'note'

@@ -61,7 +61,7 @@ select
     'time' as concern,
     'A few tasks keep the run open' as title,
     format(
-        'More workers will not shorten this. Start the long tasks first ({}), or split them. '
+        'More workers would not shorten these tasks. Start the long tasks first ({}), or split them. '
         || 'If they should not be long, limit them with {}.',
         option_for(system, 'specify_priority', 'set_priority'),
         option_for(system, 'specify_running_time_max', 'set_time_max')

@@ -23,6 +23,7 @@ stretches as (
         sum(millionths(seconds_between(greatest(begins_at, work_began_at), ends_at))) / 1e6 as quiet_s,
         sum(millionths(coalesce(tasks_on_workers, tasks_running))) / 1e6 / quiet_s as quiet_tasks,
         sum(tasks_dispatched) as quiet_dispatches,
+        done_so_far + sum(tasks_done) as done_by_end,
         sum(millionths(backlog_s)) / 1e6 > quiet_s / 2 as had_backlog
     from int_spans
     inner join runs_with_results using (run_id)
@@ -44,5 +45,5 @@ select
 from stretches
 left join int_spans as later
     on stretches.run_id = later.run_id
-    and later.done_so_far >= stretches.done_so_far and later.done_so_far < stretches.done_so_far + 2 * quiet_tasks
+    and later.done_so_far >= stretches.done_so_far and later.done_so_far < done_by_end + 2 * quiet_tasks
 group by all

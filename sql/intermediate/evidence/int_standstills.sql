@@ -35,7 +35,11 @@ select
     case
         when has_lasted or was_glimpsed then format(
             '{}, {} waited beside {} and none was dispatched.',
-            if(has_lasted, format('For the last {} of {}', readable_duration(final_s), readable_duration(wall_s)), extent),
+            case
+                when has_lasted is not true then extent
+                when final_s >= 0.98 * wall_s then format('For all of its {}', readable_duration(wall_s))
+                else format('For the last {} of its {}', readable_duration(final_s), readable_duration(wall_s))
+            end,
             readable_count(mean_waiting, 'task'), readable_count(mean_workers, 'idle worker')
         )
         else format(

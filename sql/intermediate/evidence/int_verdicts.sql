@@ -38,7 +38,7 @@ select
     coalesce(worst_rank, 0) as severity_rank,  -- 0 with no finding, else the highest among them: 1 for a note, 2 for a warning, 3 for critical.
     top_rule,
     coalesce(finding_count, 0) as findings,  -- Number of findings.
-    at_most(losses.hours, pool_hours) as hours_lost,  -- Worker task-hours lost, each counted once however many findings name it.
+    at_most(losses.hours, pool_hours) as hours_lost,  -- Worker task-hours lost, each counted once however many findings name it; NULL if none were.
     coalesce(
         title || ': ' || lower(sentence[1]) || sentence[2:] || '.',
         title || '.',
