@@ -57,7 +57,7 @@ judged as (
 select
     run_id,
     case
-        when given_up > 0 and given_up >= threshold('tasks_failing.critical') * (tasks_succeeded + tasks_unsuccessful)
+        when given_up > 0 and given_up >= threshold('tasks_failing.critical') * (tasks_succeeded::double + tasks_unsuccessful)
             then 'critical'
         -- TaskVine may try such a task for ever, and the run then never ends.
         when stuck > given_up then 'warning'
