@@ -60,7 +60,7 @@ select
                     'with {} of {} allocated', readable_share(main.cores_allocated), readable_count(main.mean_cores, 'core')
                 )
                 else format(
-                    'while {} of {} had none',
+                    'while {} of {} had no task',
                     readable_number(round(main.mean_workers - main.mean_busy_workers)), readable_count(main.mean_workers, 'worker')
                 )
             end

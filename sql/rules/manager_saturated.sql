@@ -29,7 +29,8 @@ judged as (
         -- A manager with a long queue keeps looking for a free worker. That harms nobody while all are at work.
         coalesce(unused_share < 1 - threshold('allocation.full'), false) as is_harmless,
         quotient(bytes_sent::double + bytes_received, busy_share * accounted_s)
-        >= threshold('manager_saturated.many_bytes_per_s') as moves_many_bytes
+        >= threshold('manager_saturated.many_bytes_per_s')
+        and bytes_per_task >= threshold('manager_saturated.many_bytes_per_task') as moves_many_bytes
     from run_totals
     semi join changed_runs using (run_id)
     inner join (select run_id, manager_time_s from run_activity) using (run_id)
@@ -66,7 +67,7 @@ select
             readable_bytes(bytes_per_task), readable_duration(mean_task_s)
         )
     ) as evidence,
-    case
+    if(severity = 'critical' or is_episode, 'More workers will not help. ', '') || case
         when not coalesce(moves_many_bytes, false)
             then 'Give it fewer, longer tasks, and keep the queue short: submit only while `hungry()`.'
         when bytes_received > bytes_sent then 'Bring less back through it: ' || if(

@@ -30,19 +30,8 @@ from_tasks as (
     inner join (from int_delay_costs where cause = 'stragglers') using (run_id)
 ),
 
-from_counters as (
-    select
-        run_id,
-        format(
-            '{} of the tasks were done {} after the first dispatch; the last {} took {} more.',
-            readable_share(1 - tail_results / tasks_done), readable_duration(work_s), readable_count(tail_results, 'task'),
-            readable_duration(totals.tail_s)
-        ) || format(' The average task takes {}.', readable_duration(mean_task_s)) as evidence,
-        'tasks' as chart,
-        -- Even ordinary tasks take a while to drain.
-        totals.tail_s - 2 * mean_task_s as saving_s,
-        last_result_at - to_seconds(totals.tail_s) as episode_start_at,
-        last_result_at as episode_end_at
+tails as (
+    select run_id, tasks_done as results, mean_task_s, totals.tail_s, tail_results, first_dispatch_at, last_result_at
     from totals
     inner join run_activity using (run_id)
     anti join (from int_stalls where not is_first and not is_ongoing and not tasks_were_running) using (run_id)
@@ -53,6 +42,37 @@ from_counters as (
         and totals.tail_s >= greatest(threshold('stragglers.times') * mean_task_s, threshold('cost.warning') * makespan_s)
         -- Tasks that hang bring no run time back.
         and tail_execute_s >= totals.tail_s / 2
+),
+
+-- The last hundredth of the tasks makes the plainer case, if it took most of the tail.
+last_few as (
+    select
+        run_id,
+        max(results - done_so_far) as few_results,
+        seconds_between(min(begins_at), tails.last_result_at) as few_s
+    from tails
+    inner join int_spans using (run_id)
+    where results - done_so_far between 1 and results / 100
+    group by run_id, tails.last_result_at, tail_s
+    having few_s >= 0.8 * tail_s
+),
+
+from_counters as (
+    select
+        run_id,
+        coalesce(few_results, tail_results) as last_results,
+        last_result_at - to_seconds(coalesce(few_s, tail_s)) as episode_start_at,
+        last_result_at as episode_end_at,
+        format(
+            '{} of the tasks were done {} after the first dispatch; the last {} took {} more. The average task takes {}.',
+            readable_share(1 - last_results / results), readable_duration(seconds_between(first_dispatch_at, episode_start_at)),
+            readable_count(last_results, 'task'), readable_duration(coalesce(few_s, tail_s)), readable_duration(mean_task_s)
+        ) as evidence,
+        'tasks' as chart,
+        -- Even ordinary tasks take a while to drain.
+        tail_s - 2 * mean_task_s as saving_s
+    from tails
+    left join last_few using (run_id)
 )
 
 select

@@ -7,6 +7,8 @@ with judged as (
     where
         -- Tasks that crash at once are a different problem.
         greatest(mean_task_s, mean_success_s) < threshold('tasks_too_short.task_s') and tasks_succeeded > 0
+        -- Longer tasks would move as many bytes.
+        and coalesce(bytes_per_task, 0) < threshold('manager_saturated.many_bytes_per_task')
         and tasks_done >= greatest(threshold('tasks_too_short.min_tasks'), 1)
 )
 

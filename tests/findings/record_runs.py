@@ -220,7 +220,8 @@ def record(name, folder):
         (folder / name).mkdir(parents=True, exist_ok=True)
         for log in ("transactions", "performance", "taskgraph"):
             for path in [*Path().glob(log), *Path().glob(f"vine-run-info/2*/vine-logs/{log}")]:
-                (folder / name / f"{log}.xz").write_bytes(lzma.compress(path.read_bytes()))
+                text = path.read_bytes().replace(os.fsencode(scratch), b".")
+                (folder / name / f"{log}.xz").write_bytes(lzma.compress(text))
 
 
 if __name__ == "__main__":

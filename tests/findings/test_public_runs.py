@@ -36,7 +36,7 @@ def counters_alone(build, public, tmp_path_factory):
         ("local", "bad_host", "All 119 failures were on 3 of 294 hosts"),
         ("blast-2023-02", "bad_host", "All 32 failures were on 1 of 123 hosts"),
         ("lnni", "libraries_failing", "exited 199 times, and started on 94 of 183 workers"),
-        ("examol", "stragglers", "of the tasks were done"),
+        ("examol", "stragglers", "99% of the tasks were done 4"),
         ("dv3-hang", "stalled", "No task finished for 59 min of its 93 min"),
         ("J2", "serial_work", "at most 2 of its 100 tasks"),
     ],
@@ -106,7 +106,8 @@ def test_the_range_of_time_left_holds_on_logs_cut_short(build, public, tmp_path)
     ranges = (
         build(tmp_path)
         .execute("""
-        select path, time_left_low_s, time_left_high_s from runs join run_sources using (run_id) where time_left_s is not null
+        select path, time_left_low_s, time_left_high_s from runs join run_sources using (run_id)
+        where time_left_s is not null
     """)
         .fetchall()
     )
