@@ -65,7 +65,7 @@ kept as (
         * replace (
             -- Users' rules need not say what they concern.
             coalesce(concern, ['advice', 'time', 'work'][severity_rank]) as concern,
-            at_most(case when saving_s >= 1 then saving_s::double end, wall_s) as saving_s,
+            at_most(case when saving_s >= greatest(1, wall_s / 100) then saving_s::double end, wall_s) as saving_s,
             at_most(nullif(hours_lost::double, 0), pool_hours) as hours_lost
         )
     from fired

@@ -7,9 +7,13 @@ select
     'work' as concern,
     if(tasks_dispatched = 0, 'No task is dispatched', 'Dispatch has stopped') as title,
     symptom as evidence,
-    'The records do not show why. Tasks may ask for more than any worker has, or for a `--feature` that none has; '
+    if(
+        tasks_dispatched = 0,
+        'If `wait-for-workers` is tuned, that many had not joined: start more, or lower it. Otherwise tasks',
+        'The records do not show why. Tasks'
+    ) || ' may ask for more than any worker has, or for a `--feature` that none has; '
     || format(
-        'or they wait for {}a category''s limit ({}), a start time, or `wait-for-workers`. The manager''s debug log says which.',
+        'or they wait for {}a category''s limit ({}), or a start time. The manager''s debug log says which.',
         if(system = 'taskvine', 'an input that nothing makes, a library, ', ''),
         option_for(system, 'specify_category_max_concurrent', 'set_category_max_concurrent')
     ) as advice,

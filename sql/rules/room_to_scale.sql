@@ -29,12 +29,12 @@ select
 from run_situations
 semi join changed_runs using (run_id)
 inner join (select run_id, observed_polling_share, queued_work_s from run_activity) using (run_id)
-inner join (select run_id, system, has_task_detail, tasks_unfinished, manager_busy_share from run_totals) using (run_id)
+inner join (select run_id, system, has_task_detail, tasks_unfinished, tasks_waiting, manager_busy_share from run_totals) using (run_id)
 left join (select run_id, basis, would_help from run_scaling) using (run_id)
 left join (select run_id, saving_s from run_savings where cause = 'room_to_scale') using (run_id)
 where
     situation = 'backlog_full' and is_held
-    and (share >= 0.5 or tasks_unfinished > 0 or would_help)
+    and (share >= 0.5 or tasks_waiting > 0 or would_help)
     and coalesce(observed_polling_share >= threshold('room_to_scale.polling_share'), has_task_detail and would_help)
     -- The what-if knows only the tasks that have finished.
-    and (would_help is not false or tasks_unfinished > 0)
+    and (would_help is not false or tasks_waiting > 0)

@@ -17,7 +17,7 @@ select
     'cores' as chart
 from run_situations
 semi join changed_runs using (run_id)
-inner join (select run_id, system from run_totals) using (run_id)
+inner join (select run_id, system from run_totals where tasks_done > 0) using (run_id)
 -- Tasks that asked for the cores, or were measured to use them, raise no such question.
 anti join (from task_categories where cores_requested > 1 or max_cores_used > cores_allocated / 2) using (run_id)
 where

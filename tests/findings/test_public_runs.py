@@ -36,7 +36,7 @@ def counters_alone(build, public, tmp_path_factory):
         ("local", "bad_host", "All 119 failures were on 3 of 294 hosts"),
         ("blast-2023-02", "bad_host", "All 32 failures were on 1 of 123 hosts"),
         ("lnni", "libraries_failing", "exited 199 times, and started on 94 of 183 workers"),
-        ("examol", "stragglers", "99% of the tasks were done 4"),
+        ("examol", "stragglers", "of the tasks were done 43 min after the first dispatch"),
         ("dv3-hang", "stalled", "No task finished for 59 min of its 93 min"),
         ("J2", "serial_work", "at most 2 of its 100 tasks"),
     ],

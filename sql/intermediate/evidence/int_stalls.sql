@@ -17,6 +17,7 @@ stretches as (
     select
         run_id,
         done_so_far,
+        mean_task_s,
         done_so_far = 0 as is_first,
         min(greatest(begins_at, work_began_at)) as begins_at,
         max(ends_at) as ends_at,
@@ -38,10 +39,11 @@ stretches as (
 )
 
 select
-    stretches.*,
+    stretches.* exclude (mean_task_s),
     coalesce(sum(tasks_done), 0) = 0 as is_ongoing,
-    -- Tasks that were simply long bring their run time with them when they return. A hang brings none.
-    coalesce(sum(execute_us) / 1e6 >= max(quiet_s * quiet_tasks) / 2, false) as tasks_were_running
+    -- Tasks that were simply long bring their run time with them when they return. After a hang, the next results
+    -- bring no more than ordinary ones do.
+    coalesce(sum(execute_us) / 1e6 - 1.5 * sum(tasks_done * mean_task_s) >= max(quiet_s) / 2, false) as tasks_were_running
 from stretches
 left join int_spans as later
     on stretches.run_id = later.run_id

@@ -16,10 +16,13 @@ with long as (
     anti join int_cold_starts using (run_id, task_id, attempt)
     anti join int_slow_host_attempts using (run_id, task_id, attempt)
     inner join int_task_totals as totals using (run_id)
+    left join (select run_id, max(delay_s) as longest_wait_s from int_staging_waits group by run_id) using (run_id)
     inner join task_categories as usual
         on attempts.run_id = usual.run_id and attempts.category is not distinct from usual.category
     where
         not is_library and outcome in ('succeeded', 'failed', 'unfinished')
+        -- An unfinished attempt may not even have started, if others waited as long for their inputs.
+        and (outcome != 'unfinished' or attempts.run_s > 2 * coalesce(longest_wait_s, 0))
         and attempts.run_s >= threshold('stragglers.times') * usual_s
         and delay_s >= threshold('cost.note') * seconds_between(first_dispatch_at, last_seen_at)
 ),
