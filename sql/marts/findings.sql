@@ -89,9 +89,12 @@ select
         as saving_is_rough,  -- Whether saving_s is an estimate from totals, and not measured or replayed.
     coalesce(supposing, 'Without this') || case
         when not is_complete then format(', the run would have got as far roughly {} sooner.', readable_duration(saving_s))
-        when saving_is_rough is not false then format(', the run would have ended roughly {} sooner.', readable_duration(saving_s))
+        when saving_is_rough is not false
+            then format(', the run would have ended roughly {} sooner.', readable_duration(saving_s))
         when saving_s < wall_s / 10 then format(', the run would have ended {} sooner.', readable_duration(saving_s))
-        else format(', the run would have taken {}, not {}.', readable_duration(wall_s - saving_s), readable_duration(wall_s))
+        else format(
+            ', the run would have taken {}, not {}.', readable_duration(wall_s - saving_s), readable_duration(wall_s)
+        )
     end as saving,  -- The time that removing the cause would save, in a sentence.
     episode_start_at,  -- Start of the stretch of time that shows the finding best; NULL for the whole run.
     episode_end_at,  -- End of the stretch of time that shows the finding best; NULL for the whole run.

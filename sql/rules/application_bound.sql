@@ -37,7 +37,9 @@ judged as (
     semi join changed_runs using (run_id)
     inner join (select run_id, manager_time_s, backlog_application_share from run_activity) using (run_id)
     left join measured using (run_id)
-    where manager_time_s >= threshold('held.min_s') and tasks_done > 0 and coalesce(cost_share >= threshold('cost.warning'), true)
+    where
+        manager_time_s >= threshold('held.min_s') and tasks_done > 0
+        and coalesce(cost_share >= threshold('cost.warning'), true)
 )
 
 select
@@ -47,7 +49,7 @@ select
     'The application holds up the manager' as title,
     concat_ws(
         ' ',
-        format('{} of the time at work was spent in the application, outside the wait call.', readable_share(outside_share)),
+        readable_share(outside_share) || ' of the time at work was spent in the application, outside the wait call.',
         format(
             'That is {} for each task, which itself runs for {}.',
             readable_duration(outside_s / tasks_done), readable_duration(mean_task_s)

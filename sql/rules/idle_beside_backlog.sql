@@ -50,7 +50,8 @@ select
         format(
             '{}, {} waited {}.',
             coalesce(
-                format('For {} ({} of the time observed)', readable_duration(idle_s), readable_share(idle_share)), main.extent
+                format('For {} ({} of the time observed)', readable_duration(idle_s), readable_share(idle_share)),
+                main.extent
             ),
             readable_count(main.mean_waiting, 'task'),
             case
@@ -61,7 +62,8 @@ select
                 )
                 else format(
                     'while {} of {} had no task',
-                    readable_number(round(main.mean_workers - main.mean_busy_workers)), readable_count(main.mean_workers, 'worker')
+                    readable_number(round(main.mean_workers - main.mean_busy_workers)),
+                    readable_count(main.mean_workers, 'worker')
                 )
             end
         ),

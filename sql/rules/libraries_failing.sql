@@ -42,7 +42,9 @@ select
             ', and ',
             'exited ' || readable_count(nullif(libraries_exited, 0), 'time')
             || if(sent_to is null, coalesce(' on ' || readable_count(workers_joined, 'worker'), ''), ''),
-            case when started_on < sent_to then format('started on {:,} of {}', started_on, readable_count(sent_to, 'worker')) end
+            case when started_on < sent_to then
+                format('started on {:,} of {}', started_on, readable_count(sent_to, 'worker'))
+            end
         ) || '.',
         if(tasks_succeeded = 0, 'No task succeeded.', format(
             'Of the tasks themselves, {:,} succeeded and {} failed.',

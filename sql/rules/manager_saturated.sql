@@ -26,11 +26,11 @@ judged as (
             threshold('manager_saturated.note'), threshold('manager_saturated.warning'),
             threshold('manager_saturated.critical')
         )) as load_grade,
-        -- A manager with a long queue keeps looking for a free worker. That harms nobody while all are at work.
-        coalesce(unused_share < 1 - threshold('allocation.full'), false) as is_harmless,
         quotient(bytes_sent::double + bytes_received, busy_share * accounted_s)
         >= threshold('manager_saturated.many_bytes_per_s')
-        and bytes_per_task >= threshold('manager_saturated.many_bytes_per_task') as moves_many_bytes
+        and bytes_per_task >= threshold('manager_saturated.many_bytes_per_task') as moves_many_bytes,
+        -- A manager with a long queue keeps looking for a free worker. That harms nobody while all are at work.
+        coalesce(unused_share < 1 - threshold('allocation.full'), false) and moves_many_bytes is not true as is_harmless
     from run_totals
     semi join changed_runs using (run_id)
     inner join (select run_id, manager_time_s from run_activity) using (run_id)
@@ -74,9 +74,10 @@ select
             system = 'taskvine', 'leave intermediate files on the workers with `declare_temp`, or ', ''
         ) || 'write large outputs to shared storage.'
         when system = 'taskvine'
-            then 'Send less through it: pass `cache=True` for inputs that tasks share, or let workers fetch them with `declare_url`.'
-        else 'Send less through it: put a `--foreman` in front of the workers, pass `cache=True` for inputs that tasks share, '
-            || 'or read them from shared storage.'
+            then 'Send less through it: pass `cache=True` for inputs that tasks share, '
+            || 'or let workers fetch them with `declare_url`.'
+        else 'Send less through it: put a `--foreman` in front of the workers, '
+            || 'pass `cache=True` for inputs that tasks share, or read them from shared storage.'
     end as advice,
     case when not is_harmless and makespan_s is not null then coalesce(replayed_s, waited_s) end as saving_s,
     replayed_s is null as saving_is_rough,

@@ -9,7 +9,8 @@ with costs as (
     from int_over_allocations as oversized
     semi join changed_runs using (run_id)
     inner join int_task_totals using (run_id)
-    inner join task_categories as usual on oversized.run_id = usual.run_id and oversized.category is not distinct from usual.category
+    inner join task_categories as usual
+        on oversized.run_id = usual.run_id and oversized.category is not distinct from usual.category
     where median_queue_s >= median_run_s
     qualify row_number() over (partition by oversized.run_id order by freed_share desc, oversized.category) = 1
 )

@@ -18,7 +18,9 @@ judged as (
     select
         *,
         if(has_task_detail, attempts_back, lost_attempts) as returned,
-        share_of(returned, tasks_dispatched) as share
+        share_of(returned, tasks_dispatched) as share,
+        not_below_zero(workers_removed::double - workers_idled_out - if(has_shutdown_record, workers_connected, 0))
+            as left_early
     from run_totals
     semi join changed_runs using (run_id)
     left join handed_back using (run_id)
@@ -56,7 +58,7 @@ select
         format(
             '{} came back unfinished, for {}, though {}.',
             readable_count(returned, 'attempt'), readable_count(tasks_succeeded::double + tasks_unsuccessful, 'result'),
-            if(workers_departed = 0, 'no worker was lost', 'the run lost only ' || readable_count(workers_departed, 'worker'))
+            coalesce('the run lost only ' || readable_count(nullif(workers_departed, 0), 'worker'), 'no worker was lost')
         ),
         format('Task {} alone was dispatched {}.', task_ids[1], readable_count(most_attempts, 'time')),
         case when seconds_between(last_progress_at, last_seen_at) >= threshold('held.share') * wall_s then
@@ -77,6 +79,5 @@ left join worst_tasks using (run_id)
 left join (select run_id, saving_s from run_savings where cause = 'redispatch_loop') using (run_id)
 where
     workers_departed is not null
-    and (has_task_detail or returned > 2 * greatest(most_per_worker, cores_total / nullif(workers_connected, 0), 1) * not_below_zero(
-        workers_removed::double - workers_idled_out - if(has_shutdown_record, workers_connected, 0)
-    ))
+    -- Counters do not say why an attempt came back, so allow twice what the workers that left could have held.
+    and (has_task_detail or returned > 2 * greatest(most_per_worker, quotient(cores_total, workers_connected), 1) * left_early)

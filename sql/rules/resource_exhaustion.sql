@@ -51,14 +51,16 @@ judged as (
     from run_totals
     semi join changed_runs using (run_id)
     left join detail using (run_id)
-    where overran > 0 and (tasks_dispatched >= threshold('resource_exhaustion.min_attempts') or greatest(given_up, stuck) > 0)
+    where
+        overran > 0
+        and (tasks_dispatched >= threshold('resource_exhaustion.min_attempts') or greatest(given_up, stuck) > 0)
 )
 
 select
     run_id,
     case
-        when given_up > 0 and given_up >= threshold('tasks_failing.critical') * (tasks_succeeded::double + tasks_unsuccessful)
-            then 'critical'
+        when given_up / (tasks_succeeded::double + tasks_unsuccessful) >= threshold('tasks_failing.critical')
+            and given_up > 0 then 'critical'
         -- TaskVine may try such a task for ever, and the run then never ends.
         when stuck > given_up then 'warning'
         else grade(share, threshold('resource_exhaustion.note'), threshold('resource_exhaustion.warning'), null)
@@ -78,10 +80,11 @@ select
             end
         ),
         case when most_attempts > 3 then format('Task {} was tried {:,} times.', worst_task, most_attempts) end,
-        case when is_inferred then
-            format('They were given {} MB of disk and {} MB of memory.', readable_number(disk_mb), readable_number(memory_mb))
-        end,
-        format('They were given {} MB.', readable_number(case resource when 'memory' then memory_mb when 'disk' then disk_mb end)),
+        'They were given ' || nullif(concat_ws(
+            ' and ',
+            case when is_inferred or resource = 'disk' then readable_number(disk_mb) || ' MB of disk' end,
+            case when is_inferred or resource = 'memory' then readable_number(memory_mb) || ' MB of memory' end
+        ), '') || '.',
         format(
             '{} failed for good{}.', readable_count(nullif(given_up, 0), 'task'),
             if(tasks_succeeded = 0, ', and none succeeded', '')

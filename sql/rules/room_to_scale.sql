@@ -29,7 +29,9 @@ select
 from run_situations
 semi join changed_runs using (run_id)
 inner join (select run_id, observed_polling_share, queued_work_s from run_activity) using (run_id)
-inner join (select run_id, system, has_task_detail, tasks_unfinished, tasks_waiting, manager_busy_share from run_totals) using (run_id)
+inner join (
+    select run_id, system, has_task_detail, tasks_unfinished, tasks_waiting, manager_busy_share from run_totals
+) using (run_id)
 left join (select run_id, basis, would_help from run_scaling) using (run_id)
 left join (select run_id, saving_s from run_savings where cause = 'room_to_scale') using (run_id)
 where

@@ -26,19 +26,21 @@ from_tasks as (
         if(
             is_cold,
             format(
-                'A worker''s first tasks took {}, and its later ones {}.', readable_duration(first_s), readable_duration(later_s)
+                'A worker''s first tasks took {}, and its later ones {}.',
+                readable_duration(first_s), readable_duration(later_s)
             ),
             format(
                 '{} waited up to {} between dispatch and start, while the average task runs for {}.',
                 readable_count(waited, 'task'), readable_duration(longest_wait_s), readable_duration(mean_task_s)
-            ) || format(' That is {} of all the time that tasks spent on workers.', readable_share(share_of(wait_s, held_s)))
+            ) || format(' That is {} of all tasks'' time on workers.', readable_share(share_of(wait_s, held_s)))
         ) as evidence,
         if(
             is_cold,
             'Unless those tasks are simply longer, each worker pays once to load its software or data. Pack many small '
-            || 'files on a shared file system into one archive that is sent as a cached input, and use fewer, larger workers.',
-            'They wait for inputs to arrive or be unpacked, or for a library. Use fewer, larger workers, so that it is done '
-            || 'less often, and keep inputs from run to run with `cache="worker"` or `"forever"`.'
+            || 'files on a shared file system into one archive that is sent as a cached input, '
+            || 'and use fewer, larger workers.',
+            'They wait for inputs to arrive or be unpacked, or for a library. Use fewer, larger workers, '
+            || 'so that it is done less often, and keep inputs from run to run with `cache="worker"` or `"forever"`.'
         ) as advice,
         total_delay_s / 3600 as hours_lost,
         'workers_over_time' as chart,
@@ -68,7 +70,9 @@ from_counters as (
     from int_stalls
     inner join totals using (run_id)
     -- Only later tasks can show that the first were slow.
-    where is_first and not has_task_detail and quiet_tasks >= 1.5 and tasks_done >= 3 * greatest(quiet_tasks, quiet_dispatches)
+    where
+        is_first and not has_task_detail
+        and quiet_tasks >= 1.5 and tasks_done >= 3 * greatest(quiet_tasks, quiet_dispatches)
 )
 
 select

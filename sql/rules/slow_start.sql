@@ -40,12 +40,17 @@ select
         format(
             '{} of {} passed before the first dispatch{}.',
             readable_duration(startup_s), readable_duration(wall_s),
-            coalesce(case when tasks_unfinished = 0 then ', and the tasks then took ' || readable_duration(makespan_s) end, '')
+            coalesce(', and the tasks then took ' || readable_duration(if(tasks_unfinished = 0, makespan_s, null)), '')
         ),
-        case when setup_s >= startup_s / 4 then format('The application took {} of the wait.', readable_duration(setup_s)) end,
-        case when workerless_s >= startup_s / 4 then format('The first worker joined after {}.', readable_duration(workerless_s)) end,
+        case when setup_s >= startup_s / 4 then
+            format('The application took {} of the wait.', readable_duration(setup_s))
+        end,
+        case when workerless_s >= startup_s / 4 then
+            format('The first worker joined after {}.', readable_duration(workerless_s))
+        end,
         case when passed_over_s >= startup_s / 4 then format(
-            'For {}, tasks waited while {} joined.', readable_duration(passed_over_s), readable_count(early_workers, 'worker')
+            'For {}, tasks waited while {} joined.',
+            readable_duration(passed_over_s), readable_count(early_workers, 'worker')
         ) end
     ) as evidence,
     case

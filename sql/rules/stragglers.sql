@@ -20,7 +20,8 @@ from_tasks as (
     select
         run_id,
         format(
-            if(stragglers = 1, 'Task {} ran for {}', 'Tasks {} ran for up to {}') || ', where three in four{} take at most {}.',
+            if(stragglers = 1, 'Task {} ran for {}', 'Tasks {} ran for up to {}')
+            || ', where three in four{} take at most {}.',
             some_of(task_ids, stragglers),
             readable_duration(longest_s), in_category(category), readable_duration(usual_s)
         ) as evidence,
@@ -65,7 +66,8 @@ from_counters as (
         last_result_at as episode_end_at,
         format(
             '{} of the tasks were done {} after the first dispatch; the last {} took {} more. The average task takes {}.',
-            readable_share(1 - last_results / results), readable_duration(seconds_between(first_dispatch_at, episode_start_at)),
+            readable_share(1 - last_results / results),
+            readable_duration(seconds_between(first_dispatch_at, episode_start_at)),
             readable_count(last_results, 'task'), readable_duration(coalesce(few_s, tail_s)), readable_duration(mean_task_s)
         ) as evidence,
         'tasks' as chart,

@@ -22,7 +22,8 @@ select
         ' ',
         format(
             '{} ran for {} on average.',
-            readable_count(tasks_succeeded::double + coalesce(tasks_unsuccessful, 0), 'task'), readable_duration(mean_task_s)
+            readable_count(tasks_succeeded::double + coalesce(tasks_unsuccessful, 0), 'task'),
+            readable_duration(mean_task_s)
         ),
         format(
             'The manager spent {} on each, so it can keep at most about {} running.',

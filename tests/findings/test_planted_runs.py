@@ -74,6 +74,14 @@ def test_counters_alone_find_the_causes_that_show_in_them(counters_alone, name):
     assert run_in(counters_alone, name)["top_rule"] == HEADLINES[name]
 
 
+@pytest.mark.parametrize(
+    ("name", "warnings"),
+    [("borage", {"stragglers"}), ("thyme", {"tasks_do_not_fit"}), ("sage", {"compute_wasted"})],
+)
+def test_a_sparse_or_looping_log_is_not_just_called_idle(counters_alone, name, warnings):
+    assert set(warnings_in(counters_alone, name)) == warnings
+
+
 @pytest.mark.parametrize("name", ["elder", "filbert"])
 def test_the_host_is_named(all_logs, name):
     finding = findings_in(all_logs, name)[0]

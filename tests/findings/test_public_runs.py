@@ -69,6 +69,7 @@ def test_an_old_log_is_not_running(all_logs, name):
         ("lnni", "libraries_failing"),
         ("bwa_run.wqlog", "manager_saturated"),
         ("wq_capacity_heavy.wqlog", "manager_saturated"),
+        ("wq_capacity_25.wqlog", "manager_saturated"),
         ("wq_capacity_100.wqlog", "manager_saturated"),
         ("memory4096-sugarscape.condor.log", "stragglers"),
     ],

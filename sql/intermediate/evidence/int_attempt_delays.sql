@@ -21,7 +21,9 @@ with delays as (
 select run_id, cause, task_id, attempt, sum(millionths(delay_s)) / 1e6 as delay_s
 from delays
 semi join changed_runs using (run_id)
-inner join (select run_id, seconds_between(first_dispatch_at, last_seen_at) as working_s from int_task_totals) using (run_id)
+inner join (
+    select run_id, seconds_between(first_dispatch_at, last_seen_at) as working_s from int_task_totals
+) using (run_id)
 group by run_id, cause, task_id, attempt, working_s
 qualify
     cause = 'input_resent'

@@ -5,7 +5,8 @@ with totals as (
     select
         *,
         if(tasks_on_workers = 0, nullif(tasks_waiting, 0), null) as unplaced,
-        format('the manager counts none of its {} as large enough', readable_count(workers_connected, 'worker')) as none_able
+        format('the manager counts none of its {} as large enough', readable_count(workers_connected, 'worker'))
+            as none_able
     from run_totals
     semi join changed_runs using (run_id)
     where tasks_unfinished > 0 and wall_s >= threshold('held.min_s')
