@@ -1,7 +1,8 @@
 -- What the rules in sql/rules/ found. A rule whose inputs are missing says nothing. One row per run and rule.
 with fired as (
     select
-        *,
+        run_id, rule, severity, concern, title, evidence, advice, hours_lost, lost_to,
+        saving_s, saving_is_rough, supposing, cost_s, episode_start_at, episode_end_at, chart, category, hosts, task_ids,
         list_position(['note', 'warning', 'critical'], severity) as severity_rank  -- 1 for a note, 2 for a warning, 3 for critical.
     from stg_rule_results
     where severity is not null and evidence is distinct from ''

@@ -287,7 +287,7 @@ def test_a_site_changes_thresholds_and_adds_a_rule(build, tmp_path):
     for folder in ("raw", "models/rules"):
         (tmp_path / folder).mkdir(parents=True)
     (tmp_path / "models/rules/old_version.sql").write_text(
-        "select run_id, 'critical' as severity, 'Version ' || version || ' is old.' as evidence, 'Upgrade.' as advice"
+        "select *, 'critical' as severity, 'Version ' || version || ' is old.' as evidence, 'Upgrade.' as advice"
         " from run_totals"
     )
     raw = save(tmp_path / "raw", [script("some fail", {"failed": 1})])

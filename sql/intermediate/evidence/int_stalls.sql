@@ -31,7 +31,8 @@ stretches as (
     where coalesce(tasks_on_workers, tasks_running) > 0 and (tasks_done = 0 or (has_log and snapshots = 1))
     group by run_id, done_so_far, mean_task_s, working_s
     having
-        quiet_s >= greatest(threshold('cost.min_s'), threshold('stalled.task_times') * mean_task_s)
+        quiet_tasks >= 0.5
+        and quiet_s >= greatest(threshold('cost.min_s'), threshold('stalled.task_times') * mean_task_s)
         and quiet_s >= least(threshold('stalled.min_s'), threshold('held.share') * working_s)
         -- No result can come while the application has control.
         and coalesce(sum(time_application), 0) / 1e6 < quiet_s / 2
