@@ -11,7 +11,7 @@ from queuescope.readers.formats import FORMATS
 from queuescope.readers.sorting import Sorter
 from queuescope.sources.unpack import Document
 
-BATCH_CHARS = 16 << 20
+BATCH_CHARS = 28 << 20
 # Counted from a document's own start, so that where it is parted never depends on its neighbours.
 DOCUMENT_CHARS = 40 << 20
 

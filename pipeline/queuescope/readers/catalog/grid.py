@@ -9,17 +9,21 @@
 Each pair is placed in its cell, and an empty cell inherits from its left unless the record `is_first`.
 """
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from queuescope.compiled import kernel
+from queuescope.compiled import kernel, unsigned
 from queuescope.fields import TYPES
 from queuescope.readers.catalog import escapes
 from queuescope.readers.catalog.keys import field_of, spellings
 
 Indexes = NDArray[np.int32]
+Records = NDArray[np.uint32]
 
+_BLOCK = 64
 _ABSENT = -1
 _NULL = -(2**63)
 
@@ -28,22 +32,32 @@ class Grid:
     def __init__(self, pairs: pl.DataFrame, is_first: pl.Series) -> None:
         fields = list(map(field_of, spellings(pairs["key"])))
         # The row of `type`, and of each other field that occurs.
-        self.rows = {name: row for row, name in enumerate(dict.fromkeys(["type", *filter(None, fields)]))}
-        row_of_key = np.array([self.rows[name] if name else _ABSENT for name in fields], np.int32)
+        self._rows = {name: row for row, name in enumerate(dict.fromkeys(["type", *filter(None, fields)]))}
+        row_of_key = np.array([self._rows[name] if name else _ABSENT for name in fields], np.int32)
         row_of_pair = row_of_key.take(pairs["key"].to_physical().to_numpy())
-        self._cells = np.full((len(self.rows), len(is_first)), _ABSENT, np.int32)
+        self._cells = np.full((len(self._rows), len(is_first)), _ABSENT, np.int32)
         _place(row_of_pair, pairs["record"].to_numpy(writable=True), self._cells)
         if not is_first.all():
             _inherit(self._cells, is_first.to_numpy(writable=True))
-        self._pairs = pairs
-        # With one more at the end, where _ABSENT points.
-        self._numbers = pairs["number"].fill_null(_NULL).append(pl.Series([_NULL])).to_numpy()
+        self._pairs, self._numbers = pairs, pairs["number"].fill_null(_NULL).to_numpy()
 
-    def column(self, field: str, records: NDArray[np.integer]) -> pl.Series:
-        in_force = self._cells[self.rows[field]].take(records)
-        if TYPES[field] == "integer":
-            column = pl.Series(field, self._numbers.take(in_force))
-            return column.set(column == _NULL, None) if column.min() == _NULL else column
+    def columns(self, fields: Iterable[str], records: pl.Series) -> list[pl.Series]:
+        """For these records, a column for each of these fields that occurs."""
+        fields = [field for field in fields if field in self._rows]
+        integers = [field for field in fields if TYPES[field] == "integer"]
+        at = records.to_numpy(writable=True)
+        return [*self._integers(integers, at), *(self._other(field, at) for field in fields if field not in integers)]
+
+    def _integers(self, fields: list[str], records: Records) -> Iterator[pl.Series]:
+        gathered = np.empty((len(fields), len(records)), np.int64)
+        _gather(
+            self._cells, np.array([self._rows[field] for field in fields], np.int32), records, self._numbers, gathered
+        )
+        for column in map(pl.Series, fields, gathered):
+            yield column.set(column == _NULL, None) if column.min() == _NULL else column
+
+    def _other(self, field: str, records: Records) -> pl.Series:
+        in_force = self._cells[self._rows[field]].take(records)
         # A value is converted once, however long it stays in force.
         changes = np.flatnonzero(np.diff(in_force, prepend=_ABSENT - 1))
         values = _converted(self._pairs, pl.Series(in_force.take(changes)).replace(_ABSENT, None), TYPES[field])
@@ -65,7 +79,7 @@ def _converted(pairs: pl.DataFrame, chosen: pl.Series, type: str) -> pl.Series:
 
 
 @kernel
-def _place(rows: Indexes, records: NDArray[np.uint32], cells: Indexes) -> None:
+def _place(rows: Indexes, records: Records, cells: Indexes) -> None:
     for pair in range(len(rows)):
         # The first of two equal keys wins, as it does in CCTools.
         if rows[pair] != _ABSENT and cells[rows[pair], records[pair]] == _ABSENT:
@@ -80,3 +94,16 @@ def _inherit(cells: Indexes, is_first: NDArray[np.bool_]) -> None:
             if is_first[record] or cells[row, record] != _ABSENT:
                 in_force = cells[row, record]
             cells[row, record] = in_force
+
+
+@kernel
+def _gather(
+    cells: Indexes, rows: Indexes, records: Records, numbers: NDArray[np.int64], out: NDArray[np.int64]
+) -> None:
+    # A few records at a time, so that their pairs stay in the processor's cache from one field to the next.
+    for block in range(0, len(records), _BLOCK):
+        for field in range(len(rows)):
+            row = unsigned(rows[field])
+            for at in range(unsigned(block), min(block + _BLOCK, len(records))):
+                pair = cells[row, records[at]]
+                out[field, at] = _NULL if pair == _ABSENT else numbers[unsigned(pair)]

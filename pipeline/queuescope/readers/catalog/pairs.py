@@ -5,7 +5,6 @@ with neither removes its field, and `quoted` marks a value that is known to be a
 Keys that the registry knows become columns (grid.py), and the others one JSON object (extras.py).
 """
 
-import numpy as np
 import polars as pl
 
 from queuescope.fields import SYSTEMS, TYPES
@@ -34,7 +33,7 @@ def tabulate(updates: pl.DataFrame, pairs: pl.DataFrame, format: str | pl.Expr) 
     pairs, not_numbers = _with_numbers_mended(_with_case_restored(pairs))
     grid = Grid(pairs, updates["is_first"])
 
-    type = grid.column("type", np.arange(len(updates))).str.to_lowercase()
+    type = grid.columns(["type"], pl.arange(len(updates), dtype=pl.UInt32, eager=True))[0].str.to_lowercase()
     updates = updates.with_columns(type=type, chain=pl.col("is_first").cum_sum())
     is_manager = type.is_in(list(SYSTEMS)).fill_null(False)
     is_service = type.is_not_null() & ~is_manager
@@ -46,8 +45,7 @@ def tabulate(updates: pl.DataFrame, pairs: pl.DataFrame, format: str | pl.Expr) 
             return pl.DataFrame()
         is_loose = where_key(pairs["key"], lambda key: field_of(key) not in fields)
         loose = pairs.filter(is_loose & _shares_a_chain(updates, is_wanted).gather(pairs["record"]))
-        at = wanted.to_numpy()
-        columns = [grid.column(name, at) for name in fields if name in grid.rows and name != "type"]
+        columns = grid.columns((name for name in fields if name != "type"), wanted)
         return updates[wanted].hstack([*columns, extras.as_json(updates["is_first"], loose, wanted).alias(others)])
 
     return merge(

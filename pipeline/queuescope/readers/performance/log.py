@@ -14,8 +14,8 @@ from queuescope.readers.records import TABLES
 
 # A header may be glued to the last row of a manager that was killed.
 _HEADER = r"(?i)(?:^|#)[ \t]*(timestamp(?:[ \t,;]+\w+){5,})[ \t,;]*$"
-_TELLING_HEADER = re.compile(r"(?im)^[# \t]*+timestamp(?=[ \t,;])(?=.*tasks_).*workers_")
-_TELLING_ROW = re.compile(r"(?m)^ *1\d{15}(?: +-?[\d.]+){24}")
+_TELLING_HEADER = re.compile(r"(?i)\n[# \t]*+timestamp(?=[ \t,;])(?=.*tasks_).*workers_")
+_TELLING_ROW = re.compile(r"\n *1\d{15}(?: +-?[\d.]+){24}")
 _BLOCKED = ("workers_blocked", "workers_blacklisted")
 _SURPLUS = "surplus column"
 
@@ -23,7 +23,8 @@ _doc, _text, _header, _segment = map(pl.col, ("doc", "text", "header", "segment"
 
 
 def recognise(head: str) -> object:
-    return _TELLING_HEADER.search(head) or _TELLING_ROW.search(head, 0, 1024)
+    lines = "\n" + head
+    return _TELLING_HEADER.search(lines) or _TELLING_ROW.search(lines, 0, 1024)
 
 
 def _column_names(header: list[str]) -> list[str]:
