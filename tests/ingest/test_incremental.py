@@ -103,7 +103,8 @@ def test_a_changed_reader_reads_only_its_own_files_that_are_still_there(settings
     newer = [replace(each, version=each.version + (each.name == "performance_log")) for each in FORMATS]
     monkeypatch.setattr("queuescope.store.tables.FORMATS", newer)
     monkeypatch.setattr(receipt, "store_version", lambda: "next")
-    assert (ingest(settings).runs, parsed) == (3, ["second"])
+    summary = ingest(settings)
+    assert (summary.runs, summary.files_read_again, parsed) == (3, 1, ["second"])
 
 
 def test_a_checkpoint_that_arrives_late_is_read_with_its_log(settings, tables, parsed, tmp_path):

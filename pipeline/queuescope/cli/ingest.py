@@ -66,6 +66,7 @@ def _changes(summary: "Summary") -> str:
     counts = {
         "new": summary.files_added,
         "changed": summary.files_changed,
+        "read again": summary.files_read_again,
         "moved": summary.files_moved,
         "removed": summary.files_removed,
     }

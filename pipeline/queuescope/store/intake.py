@@ -24,6 +24,7 @@ from queuescope.store.tables import SCHEMAS
 class Intake:
     added: int = 0
     changed: int = 0
+    read_again: int = 0
     moved: int = 0
     removed: int = 0
     missing: set[str] = field(default_factory=set)
@@ -66,7 +67,8 @@ def take_in(
     absences = [(path, path in missing, messages.get(path)) for path in sorted(missing | messages.keys())]
     shelf.replace("absences", pl.DataFrame(absences, SCHEMAS["absences"], orient="row"))
     added = max(0, len(changes.added) - len(moved))
-    return Intake(added, len(changes.changed), len(moved), len(changes.to_forget), missing, bool(failed))
+    again = len(just_read.intersection({*read_again, *manifest.outdated}) - changes.changed)
+    return Intake(added, len(changes.changed), again, len(moved), len(changes.to_forget), missing, bool(failed))
 
 
 def _read(units: list[list[RawFile]], settings: Settings, progress: Progress) -> Shelf:

@@ -21,6 +21,7 @@ class Summary:
     # This build:
     files_added: int = 0
     files_changed: int = 0
+    files_read_again: int = 0  # Unchanged, but for a newer reader, a damaged part or --full.
     files_moved: int = 0  # Found again under another name, or compressed.
     files_removed: int = 0
     has_new_skips: bool = False

@@ -130,6 +130,7 @@ def _summary(
         vanished=[root for root in listing.vanished if root in remembered.roots] if listing else [],
         files_added=intake.added,
         files_changed=intake.changed,
+        files_read_again=intake.read_again,
         files_moved=intake.moved,
         files_removed=intake.removed,
         has_new_skips=skipped > last.skipped,
