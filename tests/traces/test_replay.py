@@ -182,6 +182,13 @@ def test_a_sizing_table(capfd):
     assert len(run(capfd, SAMPLE, "--nodes", "1,2", "--per-job", "--format", "csv")[1].splitlines()) == 7
 
 
+def test_delays_that_are_not_heeded_are_mentioned(capfd, tmp_path):
+    jobs = job("a", delayed(60, task())), dag("b", delayed(9, task())) | {"yarn.sls.am.type": " DAG "}
+    _, out, err = run(capfd, write(tmp_path / "t", *jobs), "--format", "json")
+    assert json.loads(out)[0]["makespan_s"] == 10
+    assert "Request delays are not heeded" in err
+
+
 def test_skipped_jobs_are_reported_and_names_stay_text(capfd, tmp_path):
     code, out, err = run(capfd, write(tmp_path / "t", job("\x1b[2Ja", task()), job("\x1b[2Jb")))
     assert code == 0

@@ -48,7 +48,9 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
         raise UserError(f"{args.trace} is a folder; name one trace file.")
     node = args.node_memory or NODE_MB, args.node_vcores or NODE_VCORES
     clusters = tuple((nodes, *node) for nodes in args.nodes or [None])
-    settings = dataclasses.replace(settings, only=("trace_replays",), clusters=clusters, policy=args.policy)
+    settings = dataclasses.replace(
+        settings, only=("trace_replays", "trace_flags"), clusters=clusters, policy=args.policy
+    )
     with temporary_warehouse([args.trace], settings) as con:
         _check(con, args.trace)
         if args.per_job:
@@ -75,6 +77,8 @@ def _check(con: "DuckDBPyConnection", path: Path) -> None:
         raise UserError(f"{path} holds {traces} traces; unpack it and name one.")
     for line, message in problems:
         say(f"{path}{f':{line}' if line else ''}: {message}")
+    for (message,) in con.sql("select distinct message from trace_flags where flag = 'unused_delays'").fetchall():
+        say(f"{path}: {message}")
     if refusal:
         raise UserError(refusal)
     if not con.sql("from trace_schedule limit 1").fetchall():

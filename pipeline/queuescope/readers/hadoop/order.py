@@ -10,9 +10,8 @@ JOB_ORDER = pl.Schema(dict.fromkeys(["after_job_number", "map_ms", "reduce_ms", 
 
 def ordered_tasks(trace: Trace) -> pl.DataFrame:
     """A dag job has one phase, and request delays are its only order. Other jobs ignore them, as Hadoop does."""
-    is_dag = pl.col("job_number").is_in(
-        trace.jobs.filter(pl.col("am_type").str.to_lowercase() == "dag")["job_number"].implode()
-    )
+    kind = pl.col("am_type").str.normalize("NFKC").str.strip_chars(" .").str.to_lowercase()
+    is_dag = pl.col("job_number").is_in(trace.jobs.filter(kind == "dag")["job_number"].implode())
     return trace.tasks.with_columns(
         phase=pl.when(is_dag).then(1).otherwise("phase"),
         delay_ms=pl.when(is_dag).then(pl.col("request_delay_ms").clip(0)).fill_null(0),
