@@ -25,10 +25,7 @@ select
             readable_count(tasks_succeeded::double + coalesce(tasks_unsuccessful, 0), 'task'),
             readable_duration(mean_task_s)
         ),
-        format(
-            'The manager spent {} on each, so it can keep at most about {} running.',
-            readable_duration(manager_s), readable_number(ceil(quotient(mean_task_s, manager_s)))
-        )
+        format('The manager spent {} on each.', readable_duration(manager_s))
     ) as evidence,
     'Put several pieces of work in each task' || if(
         run_id in (select run_id from int_task_totals where libraries > 0),
