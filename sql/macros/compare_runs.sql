@@ -83,12 +83,12 @@ steps as (
             as gain_per_doubling
     from sizes
     window by_pool as (partition by work order by pool_size)
-    -- Two sizes on the same cores are two ways to use one pool, which says nothing of more workers.
+    -- Two sizes on about the same cores are two ways to use one pool, which says nothing of more workers.
     qualify case count(*) over (partition by work)
         when 1 then false
         when 2 then coalesce(
             max(peak_cores) over (partition by work)
-            > min(peak_cores) over (partition by work) * (1 + comparison_limit('same_pool')),
+            > min(peak_cores) over (partition by work) * threshold('comparison.change'),
             true
         )
         else true

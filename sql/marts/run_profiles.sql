@@ -31,7 +31,7 @@ select
     run_totals.startup_s,
     work_s * staging_share as staging_part_s,  -- Seconds of the run's work phase in which its cores held a task that awaited its start or its retrieval; NULL with counters alone.
     work_s * coalesce(task_share, least(goodput, 1), 1) as task_part_s,  -- Seconds of the run's work phase in which its cores ran tasks that succeeded. With counters alone it includes staging and idle cores.
-    work_s * coalesce(failure_share, 1 - least(goodput, 1), 0) as failure_part_s,  -- Seconds of the run's work phase in which its cores ran attempts that failed or were lost.
+    work_s * coalesce(failure_share, 1 - least(goodput, 1), 0) as failure_part_s,  -- Seconds of the run's work phase in which its cores ran attempts that failed, were lost or were cancelled.
     work_s * idle_share as idle_part_s,  -- Seconds of the run's work phase in which its cores were connected and held no task; NULL with counters alone.
     run_totals.tail_s
 from run_totals

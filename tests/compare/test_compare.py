@@ -135,6 +135,11 @@ def test_each_work_scales_by_itself(recorded):
     assert sorted(size["pool_size"] for size in sizes) == [2, 2, 8, 16] and len({size["work"] for size in sizes}) == 2
 
 
+def test_two_pools_of_nearly_one_size_are_no_scaling_study(recorded):
+    assert (TRUTH["alder"]["slots"], TRUTH["filbert"]["slots"]) == (8, 10)
+    assert recorded.compare("alder", "filbert").scaling == []
+
+
 def test_counters_alone_give_the_same_answer_more_coarsely(recorded):
     [log] = (TASKS / "ginkgo").rglob("performance*")
     with queuescope.read(log) as counters:

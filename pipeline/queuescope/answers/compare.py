@@ -73,9 +73,10 @@ class Comparison(Answer):
             ],
             "boxes": [
                 who[run["run_id"]] | box
+                for category in categories
                 for run in self.runs
                 for box in run["categories"]
-                if box["category"] in categories
+                if box["category"] == category
             ],
             "curves": [who[point["base_run_id"]] | point for point in self._drawn["curves"]],
         }

@@ -70,7 +70,7 @@ function compareScaling(runs, limits) {
   const cores = (repeats) => Math.max(...repeats.map((run) => run.peak_cores));
   const isOnePool = (groups) => {
     const known = groups.map(cores).filter(Boolean);
-    return known.length > 0 && Math.max(...known) <= Math.min(...known) * (1 + limits.same_pool);
+    return known.length > 0 && Math.max(...known) <= Math.min(...known) * limits.change;
   };
   return works.filter((groups) => groups.length > 2 || (groups.length === 2 && !isOnePool(groups))).map((groups) => {
     const sizes = groups.map((repeats) => {
