@@ -101,6 +101,15 @@ def test_no_address_or_absolute_path_is_published(named):
             assert private not in text, name
 
 
+def test_logs_named_after_addresses_show_none_and_keep_their_pages_apart(tmp_path):
+    (tmp_path / "raw").mkdir()
+    for number, name in enumerate(("aspen", "elm")):
+        shutil.copy(ROOT / f"tests/data/recording/perf/{name}.wqlog", tmp_path / f"raw/at_192.0.2.{number}.wqlog")
+    site = build_site(tmp_path, tmp_path / "raw").site
+    assert [name for name, text in contents(site).items() if "192.0.2" in text] == []
+    assert len(list(site.glob("projects/*"))) == 2
+
+
 def test_anonymizing_leaves_no_name_and_no_earlier_page(named, tmp_path):
     settings = dataclasses.replace(named, site=shutil.copytree(named.site, tmp_path / "site"), anonymize=True)
     real_id = run_id(named, "=1+1")

@@ -156,7 +156,7 @@ def _read_manifest(site: Path) -> _Manifest:
         if "is_anonymized" not in manifest:  # Written by release 0.1, where only the pages say so.
             first = next((site / name for name in files if name.endswith(".html") and (site / name).exists()), site)
             manifest |= {"is_anonymized": _says(first, _ANONYMOUS), "is_samples": _says(first, _SAMPLES)}
-        return _Manifest(manifest["fingerprint"], files, manifest["is_anonymized"], manifest.get("is_samples", True))
+        return _Manifest(manifest["fingerprint"], files, manifest["is_anonymized"], manifest["is_samples"])
     except FileNotFoundError:
         return _Manifest("", {}, False, False)
     except (ValueError, KeyError, TypeError, AttributeError):

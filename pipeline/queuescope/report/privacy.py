@@ -57,6 +57,12 @@ _ABSOLUTE_PATH = r"""(^|[\s'"(=])/[^/'"\s]([^'"]*/)?"""
 _RELEASE = r"^(\d{1,2}(?:\.\d{1,3}){1,2}(?: (?:FINAL|DEVELOPMENT|RC\d?)\b)?)(?:[^.\d]|$)"
 
 _RAW_FOLDERS = "select root from (select unnest(raw) as root from builds) anti join stored_files on root = path"
+# A log's project is named after its file. Each project has a page, so those that would look alike get a number.
+_PROJECTS_WITH_ADDRESSES = """
+    select project, bare || ' ' || row_number() over (partition by bare order by first_at, project)
+    from (select project, {} as bare, min(started_at) as first_at from run_totals group by project)
+    where bare != project
+"""
 _USERS_TEXT = """
     with theirs as (select run_id, [title, evidence, advice] as texts, rank from findings where rule not in ({}))
     select unnest(texts) as text from theirs
@@ -93,6 +99,13 @@ def declarations(sql: str) -> dict[str, str]:
     return kinds
 
 
+def _without_addresses(value: str) -> str:
+    # Twice, because one character between two addresses can end the first or start the second, but not both.
+    for address in (_IPV4, _IPV4, _IPV6):
+        value = f"regexp_replace({value}, '{address}', '\\1[address]\\2', 'g')"
+    return value
+
+
 class Mask:
     """Writes the SQL that shows a column. With no secret, only addresses and absolute paths are hidden."""
 
@@ -101,6 +114,10 @@ class Mask:
         self._raw_folders = sorted((root for (root,) in con.execute(_RAW_FOLDERS).fetchall()), key=len)
         self._our_rules = ", ".join(quote_text(file.stem) for file in sorted((SQL_DIR / "rules").rglob("*.sql")))
         found = con.execute(_USERS_TEXT.format(self._our_rules)).fetchall() if secret else []
+        renamed = (
+            [] if secret else con.execute(_PROJECTS_WITH_ADDRESSES.format(_without_addresses("project"))).fetchall()
+        )
+        self._renamed_projects = ", ".join(f"{quote_text(project)}: {quote_text(shown)}" for project, shown in renamed)
         self._users_text = ", ".join(quote_text(text) for (text,) in found if text)
 
     def query(self, sql: str, params: Any = None) -> "DuckDBPyRelation":
@@ -159,12 +176,11 @@ class Mask:
             value = f"regexp_replace({value}, {quote_text(_ABSOLUTE_PATH)}, '\\1…/', 'g')"
         elif kind == "prose":
             value = f"regexp_replace({value}, '«/[^»]*/', '«', 'g')"
+        elif kind == "project" and self._renamed_projects:
+            return f"coalesce(map {{{self._renamed_projects}}}[{value}], {value})"
         elif kind not in ("host", "label", "version"):  # A host with no name in DNS goes by its address.
             return value
-        # Twice, because one character between two addresses can end the first or start the second, but not both.
-        for address in (_IPV4, _IPV4, _IPV6):
-            value = f"regexp_replace({value}, '{address}', '\\1[address]\\2', 'g')"
-        return value
+        return _without_addresses(value)
 
     def _anonymous(self, kind: str, value: str) -> str:
         match kind:

@@ -63,7 +63,7 @@ def _pool() -> alt.Chart:
 
 
 def _attempts() -> alt.Chart:
-    """An attempt is up to three marks. A long one ends early to be seen apart, and a short one late to be seen."""
+    """An attempt is up to three marks. A long one ends early to be seen apart, and trouble is never too small to see."""
     started, finished = "+datum.step_at + 1000 * datum.staging_s", "datum.step_end_at - 1000 * datum.retrieval_s"
     edges = f"[+datum.step_at, {started}, {finished}, +datum.step_end_at]"
     pixel = "(time_window ? span(time_window) / width : 0)"
@@ -76,10 +76,13 @@ def _attempts() -> alt.Chart:
         .transform_filter(f"datum.stage == 1 || datum.length > {pixel} / 4")
         .transform_calculate(
             state="['staging', datum.outcome, 'retrieval'][datum.stage]",
+            least="datum.state == 'failed' || datum.state == 'lost' ? 1.5 : 0.25",  # Pixels, each way.
             gap=f"datum.length > 4 * {pixel} ? 0.6 * {pixel} : 0",
-            end=f"datum.begin + max(datum.length - datum.gap, {pixel} / 2)",
+            end=f"datum.begin + max(datum.length - datum.gap, {pixel} * datum.least)",
             top=f"datum.worker_number + {_TOP} + {_BAND} * (datum.lane - 1) / datum.lanes",
-            bottom=f"datum.top + {_BAND} / datum.lanes * (datum.lanes * length(data('pool')) < height / 5 ? 0.88 : 1)",
+            row_pixels="height / length(data('pool'))",
+            lane_height=f"{_BAND} / datum.lanes * (datum.row_pixels > 5 * datum.lanes ? 0.88 : 1)",
+            bottom="datum.top + max(datum.lane_height, datum.least / datum.row_pixels)",
         )
     )
     task = [
