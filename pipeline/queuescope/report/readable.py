@@ -88,7 +88,8 @@ def prose(text: str) -> str:
 @functools.lru_cache(4096)
 def with_code(text: str) -> Markup:
     """Text in which `this` is set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    coded = re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text)))
+    return Markup(coded.replace("<code>-", '<code class="option">-'))
 
 
 def _past_half(value: float) -> float:

@@ -63,7 +63,7 @@ def _pool() -> alt.Chart:
 
 
 def _attempts() -> alt.Chart:
-    """An attempt is up to three marks. A long one ends early to be seen apart, and trouble is never too small to see."""
+    """Up to three marks each. A long one ends early to be seen apart, and trouble is never too small to see."""
     started, finished = "+datum.step_at + 1000 * datum.staging_s", "datum.step_end_at - 1000 * datum.retrieval_s"
     edges = f"[+datum.step_at, {started}, {finished}, +datum.step_end_at]"
     pixel = "(time_window ? span(time_window) / width : 0)"
