@@ -26,7 +26,7 @@ function theme(holder, width) {
     axis: { ...guide, gridColor: line, domainColor: line, tickColor: line, labelSeparation: 6 },
     axisTemporal: { grid: false },
     axisY: { domain: false, ticks: false, labelPadding: 6 },
-    legend: { ...guide, labelColor: ink, labelFontSize: 12, orient: "top", offset: 8, columns: Math.floor((width - 50) / 112) },
+    legend: { ...guide, labelColor: ink, labelFontSize: 12, orient: "top", offset: 8, columns: Math.max(Math.floor((width - 50) / 112), 1) },
   };
 }
 

@@ -59,7 +59,9 @@ def shares(dataset: str, series: Series, title: str) -> alt.LayerChart:
 
 def time_axis(column: str, clamp: bool = False) -> alt.X:
     """`clamp` ends a level line at the edge. Dashes that run on for miles beyond it are slow to draw."""
-    ticks = alt.Axis(title="Time (UTC)", format="tick", formatType="readable", tickCount=alt.ExprRef("max(width / 90, 4)"))
+    ticks = alt.Axis(
+        title="Time (UTC)", format="tick", formatType="readable", tickCount=alt.ExprRef("max(width / 90, 4)")
+    )
     scale = alt.Scale(type="utc", domainRaw=alt.ExprRef("time_window"), clamp=clamp or alt.Undefined)
     return alt.X(field=column, type="temporal", scale=scale, axis=ticks)
 
