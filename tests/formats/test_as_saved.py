@@ -60,6 +60,7 @@ SAVED_TEXTS = {
     "page text": f"Project status today\n$ curl the/catalog\n{TEXT}Saved on Monday\n",
     "fence": f"```\n{TEXT}```\n",
     "padded": re.sub(r"(?m)^(\w+) (.*)", r"  \1      \2  ", TEXT),
+    "no-break spaces": TEXT.replace("\n", "\u00a0\n"),
     "upper case": re.sub(r"(?m)^(?!url)\w+", lambda key: key[0].upper(), TEXT),
 }
 

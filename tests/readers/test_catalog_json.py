@@ -98,6 +98,10 @@ def test_spacing_does_not_matter(separators):
     )
 
 
+def test_no_break_spaces_may_indent():
+    assert read(json.dumps([MANAGER] * 2, indent="\u00a0"))["records"]["port"].to_list() == [9123] * 2
+
+
 def test_the_oldest_catalogs_escape_nothing():
     text = f'[\n{{\n"type": "wq_master",\n"project": "a "b" \\c",\n"lastheardfrom": {START}\n}}\n]\n'
     assert read(text)["records"]["project"].item() == 'a "b" \\c'

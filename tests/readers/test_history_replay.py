@@ -108,7 +108,7 @@ def test_text_before_a_log_or_checkpoint_may_fill_most_of_64_kb(lines):
 
 
 @pytest.mark.parametrize("saved", ["My log\n```\n{}```\n", "{}\n\nthe end"])
-@pytest.mark.parametrize("padding", ["\n", "\t\n", "\n    "])
+@pytest.mark.parametrize("padding", ["\n", "\t\n", "\n    ", "\u00a0\n"])
 def test_text_around_a_log_and_padding_change_nothing(saved, padding):
     tables = read(saved.format(f'{CREATE}t 60\nM {KEY} {{"tasks_done":2}}\n'.replace("\n", padding)))
     assert timeline(tables, "tasks_done") == [(0, 1), (60, 2)]

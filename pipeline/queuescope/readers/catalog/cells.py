@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from queuescope.compiled import helper, kernel
+from queuescope.compiled import kernel
 from queuescope.readers.catalog import columns
 from queuescope.readers.catalog.spans import SPACE, TAB, Ints, Spans, Text, find, room, trimmed
 
@@ -10,7 +10,6 @@ from queuescope.readers.catalog.spans import SPACE, TAB, Ints, Spans, Text, find
 NO_PIPES, OPENING_PIPE, BOTH_PIPES = range(3)
 
 _PIPE, _MAIL_QUOTE = b"|>"
-_NO_BREAK_SPACE = tuple("\u00a0".encode())
 
 
 def of_text(text: Text) -> pl.DataFrame:
@@ -42,25 +41,12 @@ def _split_at_space(data: bytes, starts: Ints, ends: Ints, found: Ints) -> None:
         found[2, row], found[3, row] = trimmed(data, space, end)
 
 
-@helper
-def _without_margins(data: bytes, start: int, end: int) -> tuple[int, int]:
-    """Blanks, no-break spaces, and the marks of a quotation in mail."""
-    while True:
-        start, end = trimmed(data, start, end)
-        if start < end and data[start] == _MAIL_QUOTE:
-            start += 1
-        elif start + 1 < end and (data[start], data[start + 1]) == _NO_BREAK_SPACE:
-            start += 2
-        elif start + 1 < end and (data[end - 2], data[end - 1]) == _NO_BREAK_SPACE:
-            end -= 2
-        else:
-            return start, end
-
-
 @kernel
 def _split_at_pipe(data: bytes, starts: Ints, ends: Ints, found: Ints) -> None:
     for row in range(len(starts)):
-        key, end = _without_margins(data, starts[row], ends[row])
+        key, end = trimmed(data, starts[row], ends[row])
+        while key < end and data[key] == _MAIL_QUOTE:
+            key, end = trimmed(data, key + 1, end)
         if key < end and data[key] == _PIPE:
             pipes = BOTH_PIPES if data[end - 1] == _PIPE else OPENING_PIPE
             key, end = key + 1, max(key + 1, end - 1) if pipes == BOTH_PIPES else end

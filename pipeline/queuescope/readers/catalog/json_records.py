@@ -10,7 +10,7 @@ from queuescope.readers.catalog.keys import renamed
 from queuescope.readers.catalog.spans import Text
 from queuescope.readers.records import TABLES
 
-_RECORD = re.compile(r'(?:^|\[)[ \t]*\{\s*"[^"\n]+"\s*:', re.MULTILINE)
+_RECORD = re.compile(r'(?:^|\[)[ \t\u00a0]*\{\s*"[^"\n]+"\s*:', re.MULTILINE)
 _CATALOG_KEY = re.compile(
     r'(?i)"(?:(?:lastheardfrom|tasks_waiting|time_when_started)"\s*:|categories"\s*:\s*\[\s*\{|starttime"\s*:\s*"?\d{10}\b)'
 )
@@ -33,16 +33,18 @@ def cut(text: str) -> int:
     return text.rfind(opening[0]) if opening else -1
 
 
-def _with_quotes_escaped(text: str) -> str:
-    """Catalogs before 5.4 write one pair to a line, and escape nothing in its value."""
-    first = _RECORD.search(text)
-    if not first or '\n"' not in first[0]:
-        return text
-    return _STRING_WITH_QUOTES.sub(lambda pair: pair[1] + re.sub(r'["\\]', r"\\\g<0>", pair[2]) + pair[3], text)
+def _as_jx(text: str) -> str:
+    """Mend what the layout of the first record shows to be needed."""
+    opening = first[0] if (first := _RECORD.search(text)) else ""
+    if "\u00a0" in opening:  # Indented by a browser.
+        return re.sub(r"(?m)^[ \u00a0]+", " ", text)
+    if '\n"' in opening:  # Catalogs before 5.4 write one pair to a line, and escape nothing in its value.
+        return _STRING_WITH_QUOTES.sub(lambda pair: pair[1] + re.sub(r'["\\]', r"\\\g<0>", pair[2]) + pair[3], text)
+    return text
 
 
 def read(batch: Batch) -> Tables:
-    text = Text([(doc, _with_quotes_escaped(piece)) for doc, piece in batch.pieces], {0: batch.first_line})
+    text = Text([(doc, _as_jx(piece)) for doc, piece in batch.pieces], {0: batch.first_line})
     objects, members = jx.find_objects(text, text.documents)
     places, is_whole = text.lines[text.line_at(objects.starts)], pl.Series(objects.ends >= 0)
     found = columns.values(text, members.values, jx.decode).with_columns(

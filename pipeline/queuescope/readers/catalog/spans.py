@@ -19,6 +19,7 @@ SOFT_BREAK = "\r"
 CR = ord(SOFT_BREAK)
 # The text is padded by this many bytes, so that as many can be read at once from any position.
 WORD = 8
+_NO_BREAK = tuple("\u00a0".encode())
 
 
 class Spans(NamedTuple):
@@ -88,11 +89,20 @@ def _numbered(
 
 @helper
 def trimmed(data: bytes, start: int, end: int) -> tuple[int, int]:
+    """Without spaces, tabs, and the no-break spaces that text gains in a browser."""
     start, end = unsigned(start), unsigned(end)
-    while start < end and (data[start] == SPACE or data[start] == TAB):
-        start += 1
-    while start < end and (data[end - 1] == SPACE or data[end - 1] == TAB):
-        end -= 1
+    while start < end:
+        first, last = data[start], data[end - 1]
+        if first in (SPACE, TAB):
+            start += 1
+        elif last in (SPACE, TAB):
+            end -= 1
+        elif first == _NO_BREAK[0] and data[start + 1] == _NO_BREAK[1]:
+            start += 2
+        elif last == _NO_BREAK[1] and data[end - 2] == _NO_BREAK[0]:
+            end -= 2
+        else:
+            break
     return start, end
 
 
