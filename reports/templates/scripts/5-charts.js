@@ -166,7 +166,7 @@ function drawStaleCharts(pause = () => new Promise((resume) => setTimeout(resume
   const draw = async () => {
     for (const chart of CHARTS.filter((chart) => chart.figure.isConnected && !chart.isFolded)) {
       const { look } = chart;
-      if (chart.figure.dataset.drawn !== look) {
+      if (chart.figure.isConnected && chart.figure.dataset.drawn !== look) {
         await chart.draw().catch(reportError);
         chart.figure.dataset.drawn = look;
         await pause?.(); // Lets the reader see and scroll meanwhile.
