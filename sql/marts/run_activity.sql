@@ -70,7 +70,7 @@ select
     manager_busy_share as observed_busy_share,  -- Share of the manager's time at work spent sending, receiving, on messages and on bookkeeping; the same as `runs.manager_busy_share`.
     coalesce(polled_s / timed_s, polling_share) as observed_polling_share,  -- Share of the manager's time after start-up spent polling.
     backlog_share,  -- Share of the observed time in which tasks waited beside connected workers.
-    concurrency::double as working_concurrency,  -- Tasks running at once, as the average running task saw it; the same as `runs.concurrency`.
+    tasks_at_once::double as working_concurrency,  -- Tasks running at once, as the average running task saw it; the same as `runs.tasks_at_once`.
     case
         when timed_s is not null then quotient(holdup_s, backlog_timed_s)
         -- The totals of a log include the start-up before it opened.

@@ -2,7 +2,7 @@
 -- requires: earlier_runs
 with figures as (
     select
-        run_id, wall_s, makespan_s, mean_task_s, failure_rate, tasks_per_hour, mean_concurrency, concurrency,
+        run_id, wall_s, makespan_s, mean_task_s, failure_rate, tasks_per_hour, mean_concurrency, tasks_at_once,
         bytes_per_task, completion,
         completion != 'failed' and run_id not in (select run_id from findings where severity != 'note') as is_good
     from run_totals
@@ -21,7 +21,7 @@ usual as (
         median(failure_rate) as usual_failure_rate,  -- Median failure_rate of the earlier runs.
         median(tasks_per_hour) as usual_tasks_per_hour,  -- Median tasks_per_hour of the earlier runs.
         median(mean_concurrency) as usual_mean_concurrency,  -- Median mean_concurrency of the earlier runs.
-        median(concurrency) as usual_concurrency,  -- Median concurrency of the earlier runs.
+        median(tasks_at_once) as usual_concurrency,  -- Median tasks_at_once of the earlier runs.
         median(bytes_per_task) as usual_bytes_per_task  -- Median bytes_per_task of the earlier runs.
     from earlier_runs
     inner join figures on figures.run_id = earlier_run_id
@@ -52,8 +52,8 @@ select
         case when is_changed(mean_task_s, usual_mean_task_s) then
             format('tasks take {}, usually {}', readable_duration(mean_task_s), readable_duration(usual_mean_task_s))
         end,
-        case when is_changed(concurrency, usual_concurrency) then
-            format('{} run at once, usually {}', readable_number(concurrency), readable_number(usual_concurrency))
+        case when is_changed(tasks_at_once, usual_concurrency) then
+            format('{} run at once, usually {}', readable_number(tasks_at_once), readable_number(usual_concurrency))
         end,
         case when is_changed(bytes_per_task, usual_bytes_per_task) then
             format('{} move per task, usually {}', readable_bytes(bytes_per_task), readable_bytes(usual_bytes_per_task))

@@ -74,7 +74,7 @@ select
     tasks,
     task_s,
     manager_s_per_task,  -- Time per task that cannot overlap: the manager's, and the application's while tasks wait.
-    own_concurrency,  -- The size of the run's own pool. In a replay, the tasks that it had room for at once; with counters, `runs.concurrency`.
+    own_concurrency,  -- The size of the run's own pool. In a replay, the tasks that it had room for at once; with counters, `runs.tasks_at_once`.
     slowest_s as tail_s,  -- The slowest task's time. With counters a lower bound: the time from last dispatch to last result.
     measured_s,
     model_error,  -- The prediction for the run's own pool / measured_s - 1.

@@ -86,9 +86,9 @@ select
     quotient(time_polling, execute_us) as polling_per_execute,  -- Polling time / execute time: scale, not waste.
     quotient(execute_s, full_wall_s) as mean_concurrency,  -- Execute time / wall time: tasks running on average, start-up included.
     case
-        when observed_task_s > coalesce(execute_s, 0) / 2 then whole_tasks(tasks_at_once)
+        when observed_task_s > coalesce(execute_s, 0) / 2 then whole_tasks(mean_at_once)
         when mean_concurrency > 0 then whole_tasks(mean_concurrency)
-    end as concurrency,  -- Tasks running at once, as the average running task saw it; mean_concurrency if most of the work was not observed.
+    end as tasks_at_once,  -- Tasks running at once, as the average running task saw it; mean_concurrency if most of the work was not observed.
     share_of(good_us, execute_us) as goodput,  -- Share of the execute time that went to successes; work lost with a worker is not counted.
     tasks_succeeded,  -- Tasks that succeeded. Exit codes are heeded only with has_task_detail.
     tasks_unsuccessful,  -- Tasks that failed, leaving out libraries and cancellations. Exit codes are heeded only with has_task_detail.

@@ -19,7 +19,7 @@ inputs as (
         try_cast(tasks_succeeded::hugeint + tasks_unsuccessful as integer)::bigint as tasks,  -- Tasks with a result.
         execute_s / tasks as task_s,  -- Mean run time of a task with a result.
         busy_share * accounted_s / tasks + coalesce(application_s_per_task, 0) as manager_s_per_task,
-        least(tasks, greatest(1, concurrency)) as own_concurrency,
+        least(tasks, greatest(1, tasks_at_once)) as own_concurrency,
         run_activity.tail_s as slowest_s,
         makespan_s as measured_s,  -- The run's own time from first dispatch to last result; NULL if that was not observed.
         failure_rate,

@@ -38,7 +38,7 @@ from (
             if(is_changed(tasks_succeeded, first(tasks_succeeded) over ranked), 'tasks_succeeded', null),
             if(is_changed(tasks_unsuccessful, first(tasks_unsuccessful) over ranked), 'tasks_unsuccessful', null),
             if(is_changed(mean_task_s, first(mean_task_s) over ranked), 'mean_task_s', null),
-            if(is_changed(concurrency, first(concurrency) over ranked), 'concurrency', null),
+            if(is_changed(tasks_at_once, first(tasks_at_once) over ranked), 'tasks_at_once', null),
             if(is_changed(workers_joined, first(workers_joined) over ranked), 'workers_joined', null),
             if(is_changed(workers_departed, first(workers_departed) over ranked), 'workers_departed', null),
             -- A manager with time to spare is no cause of a difference, and neither are a few bytes.

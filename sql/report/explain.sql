@@ -52,7 +52,7 @@ select to_json(struct_pack(
     run_id, label, project, owner, system, version, state, started_at, last_seen_at, heard_ago_s, wall_s, snapshots,
     has_task_detail, startup_s, makespan_s, work_s, tail_s, wrapup_s,
     tasks_done, tasks_succeeded, tasks_unsuccessful, tasks_unfinished, failure_rate, mean_task_s, mean_concurrency,
-    concurrency, task_hours, goodput, polling_share, busy_share, manager_busy_share, application_share,
+    tasks_at_once, task_hours, goodput, polling_share, busy_share, manager_busy_share, application_share,
     polling_per_execute, bytes_per_task, workers_joined, workers_lost, workers_departed, lost_attempts, time_left_s,
     worst_severity, hours_lost, verdict,
     findings := coalesce(listed_findings, []),
@@ -79,7 +79,7 @@ select to_json(struct_pack(
         Tasks: concat_ws(
             ', ', coalesce(format('{:,} succeeded', tasks_succeeded), format('{:,} done', tasks_done)),
             format('{:,} failed', tasks_unsuccessful), readable_duration(mean_task_s) || ' each',
-            format('{:,} at once', concurrency), readable_number(task_hours) || ' task-hours',
+            format('{:,} at once', tasks_at_once), readable_number(task_hours) || ' task-hours',
             readable_bytes(nullif(bytes_per_task, 0)) || ' moved per task'
         ),
         Workers: concat_ws(

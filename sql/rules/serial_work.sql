@@ -47,7 +47,7 @@ judged as (
     select
         *,
         -- A pool that is simply larger than the work takes all the tasks in one wave.
-        narrow_s >= threshold('held.share') * makespan_s and tasks_done >= 3 * concurrency as is_narrow
+        narrow_s >= threshold('held.share') * makespan_s and tasks_done >= 3 * tasks_at_once as is_narrow
     from run_totals
     semi join bounds using (run_id)
     left join narrow using (run_id)

@@ -78,14 +78,14 @@ def test_the_wall_time_shows_the_planted_cause(request, sources):
 
 @pytest.mark.parametrize("sources", ["with_task_detail", "counters_alone"])
 def test_a_full_pool_has_as_many_tasks_at_once_as_slots(request, sources):
-    found = dict(rows(request.getfixturevalue(sources), "select project, concurrency from runs"))
+    found = dict(rows(request.getfixturevalue(sources), "select project, tasks_at_once from runs"))
     for name in ("alder", "beech", "katsura", "jacaranda", "larch", "maple-2", "rowan"):
         assert found[name] == TRUTH[name]["slots"], name
     assert found["quince"] == 1
 
 
 def test_a_log_sampled_as_slots_empty_shows_them_full(recording):
-    share = "sum(core_hours_allocated) / sum(core_hours_allocated + core_hours_idle), max(concurrency)"
+    share = "sum(core_hours_allocated) / sum(core_hours_allocated + core_hours_idle), max(tasks_at_once)"
     query = f"select {share} from usage_daily join runs using (run_id) where project = 'ivy'"
     assert rows(recording, query) == [(approx(0.998, abs=0.01), 4)]
 
@@ -94,7 +94,7 @@ def test_other_peoples_counters_are_read_as_their_transactions_logs_say(build, p
     folders = ["one-core", "lnni", "task-groups/groups_100"]
     con = build(*(log for folder in folders for log in (public / "runs" / folder).glob("[pw]*.xz")))
     share = "sum(core_hours_allocated) / sum(core_hours_allocated + core_hours_idle)"
-    query = f"select max(concurrency), {share}, max(r.tasks_unsuccessful), max(libraries_exited) from runs r"
+    query = f"select max(tasks_at_once), {share}, max(r.tasks_unsuccessful), max(libraries_exited) from runs r"
     one_core, groups, lnni = rows(con, f"{query} join usage_daily using (run_id) group by run_id order by 1")
     assert one_core[:2] == (1, approx(0.94, abs=0.03))
     assert groups[0] <= 20
@@ -110,7 +110,7 @@ def test_counters_take_over_where_a_transactions_log_stops(build, tmp_path):
     crashed = sum(" RETRIEVED SUCCESS " in line and line.split()[6] == "139" for line in lines)
     assert crashed > 20
     # The two logs meet between two rows, so a result or two there may be counted by neither or both.
-    assert rows(con, "select tasks_succeeded, tasks_unsuccessful, concurrency, tail_s < 5 from runs") == [
+    assert rows(con, "select tasks_succeeded, tasks_unsuccessful, tasks_at_once, tail_s < 5 from runs") == [
         (approx(200 - crashed, abs=2), crashed, 8, True)
     ]
 

@@ -14,7 +14,7 @@ _FIGURES: tuple[tuple[str, str, Callable[[float], str]], ...] = (
     ("tasks_succeeded", "Succeeded", readable.count),
     ("tasks_unsuccessful", "Failed", readable.count),
     ("mean_task_s", "Mean task", time),
-    ("concurrency", "At once", readable.count),
+    ("tasks_at_once", "At once", readable.count),
     ("workers_joined", "Workers", readable.count),
     ("workers_departed", "Workers lost", readable.count),
     ("manager_busy_share", "Manager busy", readable.percent),

@@ -72,8 +72,8 @@ def _causes(first: Row, rival: Row) -> list[str]:
     told = []
     if _exceeds(rival["mean_task_s"], first["mean_task_s"]):
         told.append(f"tasks took {time(rival['mean_task_s'])} each, against {time(first['mean_task_s'])}")
-    if _exceeds(first["concurrency"], rival["concurrency"]):
-        told.append(f"{rival['concurrency']:,} ran at once, against {first['concurrency']:,}")
+    if _exceeds(first["tasks_at_once"], rival["tasks_at_once"]):
+        told.append(f"{rival['tasks_at_once']:,} ran at once, against {first['tasks_at_once']:,}")
     sentences = [f"In {rival['name']}, {'; '.join(told)}."] if told else []
     shared = {finding["rule"] for finding in first["finding_details"]}
     causes = [finding for finding in rival["finding_details"] if finding["concern"] != "advice"]

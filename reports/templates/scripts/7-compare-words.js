@@ -55,7 +55,7 @@ function sayCauses(first, rival) {
   const exceeds = (one, other) => one && other && one > 1.2 * other;
   const told = [
     exceeds(rival.mean_task_s, first.mean_task_s) && `tasks took ${exactDuration(rival.mean_task_s)} each, against ${exactDuration(first.mean_task_s)}`,
-    exceeds(first.concurrency, rival.concurrency) && `${UNITS.count(rival.concurrency)} ran at once, against ${UNITS.count(first.concurrency)}`,
+    exceeds(first.tasks_at_once, rival.tasks_at_once) && `${UNITS.count(rival.tasks_at_once)} ran at once, against ${UNITS.count(first.tasks_at_once)}`,
   ].filter(Boolean);
   const shared = first.findings.map(({ rule }) => rule);
   const own = rival.findings.find(({ rule, concern }) => concern !== "advice" && !shared.includes(rule));

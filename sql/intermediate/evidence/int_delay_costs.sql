@@ -19,9 +19,9 @@ with delays as (
 select
     delays.*,
     coalesce(run_savings.saving_s, case cause
-        when 'stragglers' then least(longest_delay_s, greatest(tail_s + wrapup_s, total_delay_s / concurrency))
+        when 'stragglers' then least(longest_delay_s, greatest(tail_s + wrapup_s, total_delay_s / tasks_at_once))
         -- The manager sends to one worker at a time, and the others work on meanwhile.
-        when 'input_resent' then total_delay_s * greatest(1 / concurrency, least(1, total_delay_s / makespan_s))
+        when 'input_resent' then total_delay_s * greatest(1 / tasks_at_once, least(1, total_delay_s / makespan_s))
         else (wall_s - startup_s) * least(1, total_delay_s / held_s)
     end) as saving_s,
     run_savings.saving_s is null as saving_is_rough

@@ -36,7 +36,7 @@ paces as (
     select
         run_id,
         sum(millionths(running * span_s)) / 1e6 as observed_task_s,
-        quotient(sum(millionths(running * running * span_s)) / 1e6, observed_task_s) as tasks_at_once
+        quotient(sum(millionths(running * running * span_s)) / 1e6, observed_task_s) as mean_at_once
     from steps
     group by run_id
 ),
@@ -45,7 +45,7 @@ tails as (
     select run_id, max(ends_at) as thinned_at
     from steps
     inner join paces using (run_id)
-    where remaining >= tasks_at_once / 2
+    where remaining >= mean_at_once / 2
     group by run_id
 ),
 
@@ -82,7 +82,7 @@ events as (
 select
     run_id,
     observed_task_s,
-    tasks_at_once,
+    mean_at_once,
     first_dispatch_at,
     last_result_at,
     -- The three inner edges of the account of wall time. A run that never dispatched a task is all start-up.

@@ -6,7 +6,7 @@ select
     started_at, last_seen_at, last_full_at, wall_s, startup_s, makespan_s, work_s, tail_s, wrapup_s, worst_severity,
     coalesce(tasks_succeeded + tasks_unsuccessful, tasks_done) as results,
     tasks_succeeded, tasks_unsuccessful, tasks_unfinished, failure_rate, tasks_per_hour, lost_attempts,
-    task_hours, goodput, concurrency, polling_share, mean_task_s, mean_success_s, mean_failure_s,
+    task_hours, goodput, tasks_at_once, polling_share, mean_task_s, mean_success_s, mean_failure_s,
     manager_busy_share, send_share + receive_share as transfer_share, application_share, polling_per_execute,
     capacity_tasks, workers_joined, workers_idled_out, workers_departed,
     cores_commitment, memory_commitment, gpus_commitment,

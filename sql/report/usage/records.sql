@@ -1,5 +1,5 @@
 -- The largest and the longest runs.
-select run_id, label, owner, started_at, wall_s, tasks_done, task_hours, concurrency
+select run_id, label, owner, started_at, wall_s, tasks_done, task_hours, tasks_at_once
 from int_run_rows
 where not is_foreman
 qualify

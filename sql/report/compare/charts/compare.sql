@@ -3,7 +3,7 @@
 -- masked: task_kinds as category
 -- requires: int_later_runs
 select
-    run_profiles.*, project, started_at, tasks_succeeded, tasks_unsuccessful, mean_task_s, concurrency, workers_joined,
+    run_profiles.*, project, started_at, tasks_succeeded, tasks_unsuccessful, mean_task_s, tasks_at_once, workers_joined,
     workers_departed, manager_busy_share, bytes_per_task,
     {
         same: comparison_limit('same'), same_pool: comparison_limit('same_pool'), pays: comparison_limit('pays'),
