@@ -76,7 +76,7 @@ class Comparison(Answer):
                 for category in categories
                 for run in self.runs
                 for box in run["categories"]
-                if box["category"] == category
+                if box["category"] == category and box["median_run_s"]
             ],
             "curves": [who[point["base_run_id"]] | point for point in self._drawn["curves"]],
         }

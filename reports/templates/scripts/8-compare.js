@@ -82,7 +82,7 @@ function setComparedRecords(runs, works, since) {
   const totals = new Map();
   for (const { category, run_s } of boxes) totals.set(category, (totals.get(category) ?? 0) + run_s);
   const longest = [...totals].sort(([, a], [, b]) => b - a).slice(0, Math.max(1, MOST_BOXES / runs.length));
-  setRecords("boxes", longest.flatMap(([category]) => boxes.filter((box) => box.category === category)));
+  setRecords("boxes", longest.flatMap(([category]) => boxes.filter((box) => box.category === category && box.median_run_s > 0)));
 
   const ids = `[${runs.map((run) => sqlText(run.run_id)).join(", ")}]`;
   const ofRuns = (table) => `select label, ${table}.*\nfrom ${table} join runs using (run_id)\nwhere run_id in ${ids}`;

@@ -85,7 +85,6 @@ def _boxes() -> alt.LayerChart:
     quantiles |= {"p95": "95th percentile", "max": "Longest"}
     rows = (
         chart("boxes")
-        .transform_filter("datum.median_run_s > 0")
         .transform_calculate(row="(datum.category || '(unknown)') + ': ' + datum.name")
         .transform_calculate(low="max(datum.min_run_s, 0.001)", box_low="max(datum.p25_run_s, 0.001)")
         .encode(
