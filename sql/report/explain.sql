@@ -73,7 +73,7 @@ select to_json(struct_pack(
     figures := {
         Run: concat_ws(
             ', ', label, 'id ' || run_id, 'owner ' || owner,
-            concat_ws(' ', if(system = 'taskvine', 'TaskVine', 'Work Queue'), version)
+            concat_ws(' ', case system when 'taskvine' then 'TaskVine' when 'work_queue' then 'Work Queue' end, version)
         ),
         State: concat_ws(' ', status, strftime(started_at, 'Started %Y-%m-%d %H:%M UTC.')),
         Tasks: concat_ws(
