@@ -1,5 +1,4 @@
 -- Whatever could not be read as it stood. One row per thing skipped or repaired.
--- materialized: view
 select
     path,
     member,

@@ -1,11 +1,11 @@
 -- The files that tell of each run, copies included. One row per run and file.
--- materialized: view
+-- incremental: run_id
 with contents as (
-    select run_key, path, member, format, 1 as records, 0 as lines, observed_at as first_at, observed_at as last_at
-    from stored_records
+    select run_id, path, member, format, 1 as records, 0 as lines, observed_at as first_at, observed_at as last_at
+    from changed_records
     union all by name
-    select run_key, path, member, format, 0 as records, lines, first_at, last_at
-    from stored_task_logs
+    select run_id, path, member, format, 0 as records, lines, first_at, last_at
+    from changed_task_logs
 )
 
 select
@@ -19,5 +19,4 @@ select
     min(contents.first_at) as first_seen_at,  -- Time of the run's first record or line in the raw file.
     max(last_at) as last_seen_at  -- Time of the run's last record or line in the raw file.
 from contents
-inner join int_run_keys using (run_key)
 group by run_id, path, member, format

@@ -120,3 +120,7 @@ def test_a_lone_transactions_log_is_in_the_fleet(tasks_alone):
     assert column(tasks_alone, "select tasks_running from running_at(?) where project = 'holly-fixed'", middle) == [8]
     hours = column(tasks_alone, "select sum(cores_inuse * covered_s) / 3600 from fleet_hourly")
     assert hours == [approx(sum(dict(rows(tasks_alone, CORE_HOURS)).values()))]
+
+
+def test_a_sound_run_heard_by_its_log_and_the_catalog_needs_no_repair(recording):
+    assert recording.execute("select message from problems where kind = 'repaired'").fetchall() == []

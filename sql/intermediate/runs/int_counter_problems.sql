@@ -5,6 +5,8 @@ with faults as (
     select run_id, counter, fault, min(begins_at) as observed_at, count(distinct begins_at) as times
     from (select run_id, begins_at, unnest(faults, recursive := true) from int_spans)
     semi join changed_runs using (run_id)
+    -- The catalog stamps whole seconds, so its record can seem to come before a log's row that it follows.
+    where fault != 'stray' or run_id in (select run_id from int_run_bounds where log_snapshots in (0, snapshots))
     group by run_id, counter, fault
 )
 
