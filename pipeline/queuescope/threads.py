@@ -46,9 +46,10 @@ def environment(wanted: int | None) -> dict[str, str]:
         "OPENBLAS_NUM_THREADS": "1",
         "TOKIO_WORKER_THREADS": "1",  # vl-convert.
         # Each batch needs the memory that the last one freed, so allocators should share it and keep it a while.
+        "NUMPY_MADVISE_HUGEPAGE": "0",  # Scanners ask for much room and use little of it.
         "ARROW_DEFAULT_MEMORY_POOL": "system",
         "JE_ARROW_MALLOC_CONF": "background_thread:false",
-        "_RJEM_MALLOC_CONF": "max_background_threads:1,narenas:1,dirty_decay_ms:2000,muzzy_decay_ms:0",  # polars.
+        "_RJEM_MALLOC_CONF": "max_background_threads:1,narenas:1,dirty_decay_ms:5000,muzzy_decay_ms:5000",  # polars.
     }
 
 

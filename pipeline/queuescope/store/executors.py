@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from pathlib import Path
 
+import pyarrow as pa
+
 from queuescope import threads
 from queuescope.config import Settings
 from queuescope.errors import UserError
@@ -55,6 +57,7 @@ def _on_threads(settings: Settings, read: Read, batches: list[list[RawFile]]) ->
             ]
         finally:
             stop.set()
+    pa.system_memory_pool().release_unused()  # DuckDB comes next, and has an allocator of its own.
 
 
 @contextlib.contextmanager
