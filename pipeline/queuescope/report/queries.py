@@ -24,6 +24,7 @@ REPORT_SQL = SQL_DIR / "report"
 # What is in memory at once, unless one page has more rows.
 _SLICE_PAGES = 4000
 _SLICE_ROWS = 400_000
+_FIRST_SLICE_ROWS = 30_000
 
 
 class Dataset(NamedTuple):
@@ -69,11 +70,11 @@ class Query:
         return bool(self._page.key or (self._key and self._key in self._con.sql(self._text).columns))
 
     @property
-    def watched(self) -> list[str]:
-        """What changes when a page's rows or their order do, and not when those of other pages do."""
-        if self.follows or self.is_for_charts:
-            return self.follows or [self.table]
-        return [f"(select *, row_number() over (partition by {self._key} order by rowid) from {self.table})"]
+    def watched(self) -> dict[str, str]:
+        """For each table, a checksum over a key's rows that changes when the page would, and not when others would."""
+        if self.follows:  # The build has a checksum of what each run's own tables were made from.
+            return dict.fromkeys(self.follows, "0" if self._key == "run_id" else "sum(hash(row_))")
+        return {self.table: "sum(hash(row_))" if self.is_for_charts else "hash(list(hash(row_) order by rowid))"}
 
     def run(self, keys: Sequence[str] = ()) -> None:
         """For these keys, or for all. The tables that it follows are narrowed too, whatever it does with them."""
@@ -115,7 +116,7 @@ class Query:
         times = [name for name in columns if types[name].id.startswith(("timestamp", "date"))]
         head = json.dumps({"columns": columns, "times": times}, separators=(",", ":"))[:-1]
         values = ", ".join(_json_value(shown[name], types[name], name in times) for name in columns)
-        order = ", ".join([*map(quote_name, columns[:3]), "json_"])
+        order = ", ".join([*map(quote_name, columns[:3]), "hash(json_)"])
         found = self._con.execute(
             f"select {group}, count(*), string_agg(json_, ',' order by {order})"
             f" from (select *, json_array({values})::varchar as json_ from {source}) group by 1"
@@ -143,6 +144,7 @@ class PageQueries:
         files = [*sorted(folder.glob("*.sql")), *sorted(folder.glob("charts/*.sql"))]
         self._all = [Query(con, file, mask, page) for file in files]
         self._live = [query for query in self._all if all(map(has_rows, query.requires))]
+        self._pages_in_all = 0
 
     def versions(self) -> list[Version]:
         """Every page of a keyed kind, found far more cheaply than by making it."""
@@ -153,23 +155,27 @@ class PageQueries:
         own.run()
         if not self._con.execute(f"from {own.table} where {key} is not null limit 1").fetchall():
             return []
-        watched: dict[str, int] = defaultdict(int)
+        watched: dict[tuple[str, str], int] = defaultdict(int)
+        if key == "run_id":
+            watched["build_runs", "sum(hash(inputs))"] = 0
         for number, query in enumerate(self._live):
             if not query.follows and query is not own:
                 query.run()
-            for table in query.watched:
-                watched[table] |= 1 << number
+            for table_and_checksum in query.watched.items():
+                watched[table_and_checksum] |= 1 << number
         checksums = " union all ".join(
-            f"select {key}, hash({quote_text(table)}, *columns(*)) as checksum, {bits}::ubigint as bits from {table}"
-            for table, bits in watched.items()
+            f"select {key}, hash({quote_text(table)}, {key}, {checksum}) as checksum, count(*) as size,"
+            f" {bits}::ubigint as bits from {table} as row_ group by {key}"
+            for (table, checksum), bits in watched.items()
         )
         shown = own.page_key if self._page.digits else self._mask.key(self._page, key)
         found = self._con.execute(
             f"select {own.page_key}, {shown}, sum(checksum), sum(size), bit_or(bits) from ("
-            f" select {key}, sum(checksum) as checksum, count(*) as size, bit_or(bits) as bits"
+            f" select {key}, sum(checksum) as checksum, sum(size) as size, bit_or(bits) as bits"
             f" from ({checksums}) group by {key}"
             f") semi join {own.table} using ({key}) group by 1, 2 order by 1"
         ).fetchall()
+        self._pages_in_all = len(found)
         return list(map(Version._make, found))
 
     def contexts(self, versions: Sequence[Version]) -> Iterator[dict[str, Any]]:
@@ -177,9 +183,10 @@ class PageQueries:
         found = {}
         for number, query in enumerate(self._live):
             if keys := [version.key for version in versions if version.queries >> number & 1]:
+                wanted = keys if len(versions) < self._pages_in_all else ()
                 if query.follows:
-                    query.run(keys)
-                found[query] = query.results(() if query.follows else keys)
+                    query.run(wanted)
+                found[query] = query.results(() if query.follows else wanted)
         return self._variables(found, [version.key for version in versions])
 
     def context(self, keys: Sequence[str] = ()) -> dict[str, Any]:
@@ -217,10 +224,10 @@ def _directive(sql: str, name: str) -> list[str]:
 
 
 def slices(versions: Sequence[Version]) -> Iterator[Sequence[Version]]:
-    """Small at first, so that pages are soon being written, and then doubling."""
-    start = rows = 0
+    """Small at first, so that pages are soon being written, and then doubling, since each plans its queries anew."""
+    start, rows, most_rows = 0, 0, _FIRST_SLICE_ROWS
     for end, version in enumerate(versions, start=1):
         rows += version.rows
-        if rows >= _SLICE_ROWS or end - start == min(start + 400, _SLICE_PAGES) or end == len(versions):
+        if rows >= most_rows or end - start == _SLICE_PAGES or end == len(versions):
             yield versions[start:end]
-            start, rows = end, 0
+            start, rows, most_rows = end, 0, min(2 * most_rows, _SLICE_ROWS)

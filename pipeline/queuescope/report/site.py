@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import re
-from collections.abc import Callable, Iterator, MutableMapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,8 +15,10 @@ from markupsafe import Markup
 from queuescope.digests import digest, digest_sources
 from queuescope.errors import UserError
 from queuescope.models.dictionary import Table, read_dictionary
+from queuescope.models.state import read_state
 from queuescope.report import readable
 from queuescope.report.assets import Asset, compiled_templates, shared_assets
+from queuescope.report.engine import Templates
 from queuescope.report.folder import SiteFolder
 from queuescope.report.pages import Page, pages
 from queuescope.report.privacy import Mask
@@ -46,12 +48,6 @@ class _Batch(NamedTuple):
     total: int
 
 
-class _Templates(jinja2.Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
-        """A plain dict. Jinja's own chain of maps is walked at each import, which was a tenth of every page."""
-        return {**self.globals, **(d or {})}
-
-
 class Site:
     def __init__(self, con: duckdb.DuckDBPyConnection, secret: str) -> None:
         [(self._is_samples,)] = con.execute("select is_samples from builds").fetchall()
@@ -64,19 +60,20 @@ class Site:
         folder.show_samples(self._is_samples)
         for asset in self._assets:
             folder.put(asset.name, asset.text)
-        recipe = digest(recipe, self._is_samples, *self._pages, *(asset.name for asset in self._assets))
+        models = (f"{name} {built.recipe}" for name, built in sorted(read_state(self._con).items()))
+        recipe = digest(recipe, self._is_samples, *self._pages, *models, *(asset.name for asset in self._assets))
         single = [page for page in self._pages.values() if not page.key]
-        # DuckDB works on two other threads while this one fills templates.
-        with ThreadPoolExecutor(2) as beside:
+        # DuckDB works on other threads while this one fills templates.
+        with ThreadPoolExecutor(1) as ahead, ThreadPoolExecutor(2) as beside:
             try:
-                batches = _one_ahead(self._changed_pages(folder, recipe), beside)
-                contexts = beside.submit(lambda: list(map(self.context, single)))
-                for batch in batches:
+                texts = beside.map(self._single_page, single)
+                for batch in _one_ahead(self._changed_pages(folder, recipe), ahead):
                     self._draft_batch(batch, folder, progress)
-                for page, context in zip(single, contexts.result(), strict=True):
-                    folder.put(page.address(), self._template(page).render(context, page=page, key=None, chosen=[]))
+                for page, text in zip(single, texts, strict=True):
+                    folder.put(page.address(), text)
             finally:
                 self._con.interrupt()  # After a failure or Ctrl-C, nobody waits for the next batch.
+                beside.shutdown(cancel_futures=True)
 
     def context(self, page: Page, keys: Sequence[str] = ()) -> dict[str, Any]:
         with reach_internals(self._con.cursor()) as con:
@@ -100,7 +97,8 @@ class Site:
 
     def _dictionary(self) -> list[Table]:
         """The names and descriptions in a user's own models could say anything."""
-        return [table for table in read_dictionary(self._con) if table.is_built_in or not self._is_anonymized]
+        with self._con.cursor() as con:
+            return [table for table in read_dictionary(con) if table.is_built_in or not self._is_anonymized]
 
     def _definitions(self, terms: set[str]) -> Iterator[tuple[str, str]]:
         for table in self._dictionary():
@@ -110,6 +108,9 @@ class Site:
     def _count(self, rows: str) -> bool:
         with reach_internals(self._con.cursor()) as con:
             return bool(con.execute(f"select 1 from {rows} limit 1").fetchall())
+
+    def _single_page(self, page: Page) -> str:
+        return self._template(page).render(self.context(page), page=page, key=None, chosen=[])
 
     def _changed_pages(self, folder: SiteFolder, recipe: str) -> Iterator[_Batch]:
         for page in (page for page in self._pages.values() if page.key):
@@ -133,13 +134,14 @@ class Site:
 
     def _environment(self, root: str, is_standalone: bool = False) -> jinja2.Environment:
         """The templates for pages that reach the top of the site through `root`."""
-        templates = _Templates(
+        templates = Templates(
             loader=jinja2.FileSystemLoader(TEMPLATES_DIR),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            cache_size=-1,
             bytecode_cache=compiled_templates(digest(_CODE, root, is_standalone)),
         )
 

@@ -1,15 +1,26 @@
 -- How complete the archive is, in one row.
-select
-    count(*) as files,
-    count(*) filter (status = 'failed') as files_failed,
-    count(*) filter (status = 'missing') as files_missing,
-    (select count(*) from problems where kind = 'skipped') as skipped,
-    (select count(*) from problems where kind = 'repaired') as repaired,
-    (select count(*) from coverage_gaps) as gaps,
-    (select sum(gap_hours) from coverage_gaps) as gap_hours,
-    (select min(day) from coverage_daily where hours_covered > 0) as catalog_first_day,
-    (select max(day) from coverage_daily where hours_covered > 0) as catalog_last_day,
-    (select count(*) from coverage_daily where runs > 0) as days,
-    (select sum(snapshots) from run_totals) as snapshots,
-    (select count(*) from run_totals where is_lean) as lean_runs
-from sources
+with files as (
+    select
+        count(*) as files,
+        count(*) filter (status = 'failed') as files_failed,
+        count(*) filter (status = 'missing') as files_missing
+    from sources
+),
+
+troubles as (
+    select count(*) filter (kind = 'skipped') as skipped, count(*) filter (kind = 'repaired') as repaired from problems
+),
+
+days as (
+    select
+        min(day) filter (hours_covered > 0) as catalog_first_day,
+        max(day) filter (hours_covered > 0) as catalog_last_day,
+        count(*) filter (runs > 0) as days
+    from coverage_daily
+),
+
+gaps as (select count(*) as gaps, sum(gap_hours) as gap_hours from coverage_gaps),
+
+heard as (select sum(snapshots) as snapshots, count(*) filter (is_lean) as lean_runs from run_totals)
+
+from files positional join troubles positional join days positional join gaps positional join heard
