@@ -226,3 +226,19 @@ def test_a_users_own_tables_outlast_every_kind_of_build(settings, query, logs, t
     summary = ingest(replace(settings, full=True, prune=True, models=tmp_path / "models"))
     assert query(settings, "from mine, my_totals, totals") == [(42, 7, 2)]
     assert "my_totals" in summary.notes[0]
+
+
+def test_a_moved_task_graph_is_kept_once_and_an_equal_one_of_another_run_is_no_move(settings, query, tmp_path):
+    samples = Path(__file__).parents[2] / "raw/samples/tasks"
+    first, archive = shutil.copytree(samples / "elder", tmp_path / "here"), tmp_path / "there"
+    ingest(replace(settings, raw=(first,)))
+    [(dependencies,)] = query(settings, "select count(*) from stored_graph_edges")
+    first.rename(archive)
+    summary = ingest(replace(settings, raw=(archive,)))
+    assert (summary.files_moved, summary.files_missing, summary.vanished) == (4, 0, [])
+
+    repeat = shutil.copytree(samples / "rowan", tmp_path / "repeat")
+    shutil.copy(next(archive.rglob("taskgraph.xz")), next(repeat.rglob("taskgraph.xz")))
+    shutil.rmtree(archive)
+    assert ingest(replace(settings, raw=(repeat,))).files_missing == 4
+    assert query(settings, "select count(*) from stored_graph_edges") == [(2 * dependencies,)]

@@ -5,6 +5,7 @@ import importlib
 import io
 import os
 import sys
+import warnings
 
 from queuescope import __version__
 from queuescope.errors import ExitCode, UserError
@@ -37,7 +38,9 @@ def main(argv: list[str] | None = None) -> int:
         settings = load_settings(args)
         if argv is None:  # The libraries read these once, when they are imported.
             os.environ.update(threads.environment(settings.jobs))
-        code: int = args.run(args, settings)
+        with warnings.catch_warnings():  # Opening a warehouse may migrate it, and then has things to tell.
+            warnings.showwarning = lambda message, *where: say(str(message))
+            code: int = args.run(args, settings)
         sys.stdout.flush()
         return code
     except UserError as error:

@@ -9,10 +9,12 @@ from collections.abc import Collection
 import polars as pl
 
 from queuescope.models.stored import BOOKKEEPING
+from queuescope.readers.transactions import graph
 from queuescope.store.shelf import Shelf
 from queuescope.store.tables import SCHEMAS
 
 _FOLDER = pl.col("path").str.replace("/[^/]*$", "")
+_IS_GRAPH = pl.col("format") == graph.FORMAT.name
 _QUICK_TO_COMPARE = ("run_key", "trace_id", "observed_at", "line")
 
 
@@ -27,8 +29,8 @@ def find_moved(shelf: Shelf, gone: set[str], newly_gone: set[str], just_read: Co
         return set()
     moved = _repeated(shelf, suspects, gone)
 
-    # A file with no records, such as workflow.json, tells of the logs in its folder, so they leave it together.
-    with_records = set(documents.filter(pl.col("records") > 0)["path"])
+    # A task graph, or a file with no records such as workflow.json, tells of the logs in its folder: they go together.
+    with_records = set(documents.filter(pl.col("records") > 0, ~_IS_GRAPH)["path"])
     companions = gone.intersection(documents["path"]) - with_records
     renamed_in_place = _repeated(shelf, moved & companions, gone, within_folder=True)
     held_by_companion = set(map(os.path.dirname, companions - moved))
@@ -40,16 +42,21 @@ def find_moved(shelf: Shelf, gone: set[str], newly_gone: set[str], just_read: Co
 def _repeated(shelf: Shelf, suspects: set[str], gone: set[str], *, within_folder: bool = False) -> set[str]:
     files = shelf.rows("files").select("path", read_at=pl.col("read_at").cast(pl.Int64).fill_null(0))
     present = files.filter(~pl.col("path").is_in(list(gone)))
+    # A graph's key is made from its path, so it changes with a move.
+    graph_keys = shelf.rows("task_logs").filter(_IS_GRAPH).select("run_key").collect().to_series()
+    lasting_key = pl.when(~pl.col("run_key").is_in(graph_keys.implode())).then("run_key")
     for table in SCHEMAS.keys() - BOOKKEEPING:
+        unplaced = [lasting_key] if table in graph.FORMAT.tables else []
         columns = [name for name in SCHEMAS[table] if name not in ("path", "member")]
         quick = [name for name in _QUICK_TO_COMPARE if name in columns]
         for compared in filter(None, (quick, columns)):  # Most suspects are cleared by the first.
             row = pl.struct(*compared, *[_FOLDER] * within_folder).hash().alias("row")
-            theirs = shelf.rows(table, of=suspects)
+            theirs = shelf.rows(table, of=suspects).with_columns(unplaced)
             keys = theirs.select(compared[0]).unique().collect()
             if keys.is_empty():
                 break
-            others = shelf.rows(table).join(keys.lazy(), on=compared[0], how="semi", nulls_equal=True)
+            everyones = shelf.rows(table).with_columns(unplaced)
+            others = everyones.join(keys.lazy(), on=compared[0], how="semi", nulls_equal=True)
             latest = others.select("path", row).join(present, on="path").group_by("row").agg(last=pl.max("read_at"))
             alone = theirs.select("path", row).join(files, on="path").join(latest, on="row", how="left")
             is_alone = pl.col("last").is_null() | (pl.col("last") <= pl.col("read_at"))

@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 import time
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,7 +38,8 @@ def _refresh(settings: Settings, is_this_release: bool) -> Path:
     with publish.building(warehouse):
         last = start_draft(settings)
         if not is_this_release:
-            update(settings, last, started=started)
+            for note in update(settings, last, started=started).notes:
+                warnings.warn(note, stacklevel=1)
             return warehouse / DATABASE
         names = [part.name for part in last.parts]
         with connect_to_draft(draft_folder(warehouse) / DATABASE, settings) as con:
