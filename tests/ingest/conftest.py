@@ -11,8 +11,8 @@ ROOT = Path(__file__).parents[2]
 
 
 def rounded(value):
-    """Sums of floats differ in their last digits with the order of the rows."""
-    return f"{value:.8g}" if isinstance(value, float) else repr(value)
+    """Sums of floats differ in their last digits with the order of the rows. Rounding twice settles a tie."""
+    return f"{float(f'{value:.12g}'):.8g}" if isinstance(value, float) else repr(value)
 
 
 def read_tables(warehouse):

@@ -14,14 +14,17 @@ import duckdb
 import pytest
 
 from queuescope.building import ingest
+from queuescope.cli import main
 from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.models.dictionary import read_dictionary
+from queuescope.models.graph import load_graph
 from queuescope.report import write_site
 from queuescope.store import publish
 from queuescope.store.connect import open_warehouse, prepare_for_user
 
 ROOT = Path(__file__).parents[2]
+pytestmark = pytest.mark.filterwarnings("ignore:Your (own|rule) ")
 SNAPSHOTS = "select count(*) from snapshots"
 
 
@@ -76,6 +79,41 @@ def test_format_1_takes_new_files_and_keeps_its_users_models_and_rules(format_1,
     large = sum(run[3] >= 1000 for run in expected["runs"])
     assert query(settings, "select count(*) from findings where rule = 'many_tasks'") == [(large,)]
     assert ingest(replace(settings, raw=(ROOT / "raw/samples/pages", logs[0]))).runs == len(expected["runs"])
+
+
+def test_migration_keeps_and_names_whatever_of_a_users_has_a_name_that_is_now_ours(format_1, query, capsys):
+    settings, _ = format_1
+    with_stock_duckdb(
+        settings.warehouse,
+        """
+        create view "to do AS ever"(job) as select tasks.* from tasks where exists (from runs);
+        comment on view "to do AS ever" is 'Mine.';
+        create macro at_most(x) as x + 100;
+        create table workers as select 7 as hired;
+        insert into build_state by name select 'workers' as name, 'table' as kind
+        """,
+    )
+    assert main(["status", "--warehouse", str(settings.warehouse)]) == 0
+    told = capsys.readouterr().err
+    assert [name for name in ("my_tasks", "my_at_most", "my_workers", "many_tasks") if name not in told] == []
+    mine = 'select job, hired, my_at_most(1) from "to do AS ever", my_workers'
+    assert query(settings, mine) == [("write the report", 7, 101)]
+    assert query(settings, "select comment from duckdb_views() where view_name like 'to do%'") == [("Mine.",)]
+
+
+@pytest.mark.parametrize(
+    "file, sql, advice",
+    [
+        ("tasks.sql", "select 1", "Rename the file, to my_tasks.sql"),
+        ("rules/stalled.sql", "select 1", "Rename the file, to my_stalled.sql"),
+        ("macros/mine.sql", "create macro at_most(x) as x", "Rename the macro, to my_at_most"),
+    ],
+)
+def test_a_model_with_one_of_our_names_is_told_what_to_do(tmp_path, file, sql, advice):
+    (tmp_path / file).parent.mkdir(exist_ok=True)
+    (tmp_path / file).write_text(sql)
+    with pytest.raises(UserError, match=f"{file}: .* used by queuescope. {advice}"):
+        load_graph(Settings(models=tmp_path))
 
 
 def test_a_warehouse_that_cannot_be_written_opens_and_stays_as_it_was(format_1):

@@ -30,7 +30,7 @@ def originals(logs):
     transactions = sorted((ROOT / "tests/data/tasks/cherry").rglob("transactions*"))
     samples = [*(ROOT / "raw/samples/history").rglob("*.*"), *(ROOT / "raw/samples/pages").iterdir()]
     files = [*samples, *logs[1:4], *polls[3:9:2], *transactions]
-    return {"/".join(file.parts[-3:]): file.read_bytes() for file in files}
+    return {"/".join(file.parts[-3:]): file for file in files}
 
 
 def change(raw, originals, action, choice, may_touch):
@@ -40,15 +40,16 @@ def change(raw, originals, action, choice, may_touch):
     if action in ("arrive", "arrive in part") or not files:
         if may_touch(raw / name):
             (raw / name).parent.mkdir(parents=True, exist_ok=True)
-            content = originals[name]
+            content = originals[name].read_bytes()
             (raw / name).write_bytes(content[: len(content) // 2] if action == "arrive in part" else content)
         return
     file = files[choice % len(files)]
     match action:
         case "rewrite":
-            file.write_bytes(originals[name])
+            file.write_bytes(originals[name].read_bytes())
         case "grow":
-            file.write_bytes(originals.get(str(file.relative_to(raw)), file.read_bytes() + b"\n"))
+            whole = originals.get(str(file.relative_to(raw)))
+            file.write_bytes(whole.read_bytes() if whole else file.read_bytes() + b"\n")
         case "rename":
             file.rename(raw / f"renamed {choice}")
         case "copy":

@@ -39,6 +39,7 @@ def main(argv: list[str] | None = None) -> int:
         if argv is None:  # The libraries read these once, when they are imported.
             os.environ.update(threads.environment(settings.jobs))
         with warnings.catch_warnings():  # Opening a warehouse may migrate it, and then has things to tell.
+            warnings.filterwarnings("always", category=UserWarning, module="queuescope")
             warnings.showwarning = lambda message, *where: say(str(message))
             code: int = args.run(args, settings)
         sys.stdout.flush()

@@ -69,10 +69,21 @@ def _by_name(found: list[Model]) -> dict[str, Model]:
     models: dict[str, Model] = {}
     for model in found:
         if model.name in models or model.name in ("builds", "build_parts"):
-            holder = model.name in models and models[model.name].path or "a built-in table"
-            raise UserError(f"{model.path}: the name {model.name} is already used by {holder}. Rename it.")
+            raise UserError(_name_is_taken(model, models.get(model.name)))
         models[model.name] = model
     return models
+
+
+def _name_is_taken(model: Model, holder: Model | None) -> str:
+    name = model.name if model.kind == "macro" or not model.path else model.path.stem
+    owner = holder.path if holder and holder.path and not holder.is_ours else "queuescope"
+    change = (
+        f"the macro, to my_{name} for example" if model.kind == "macro" else f"the file, to my_{name}.sql for example"
+    )
+    return (
+        f"{model.path}: the name {name} is already used by {owner}. "
+        f"Rename {change}, and use the new name in your other models and queries."
+    )
 
 
 def _rule_results(models: list[Model]) -> Model:

@@ -13,6 +13,7 @@ from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.models.graph import load_graph
 from queuescope.models.runner import build_models
+from queuescope.models.state import redirect_views
 from queuescope.sources.scan import stored_path
 from queuescope.store import ledger, migrations, publish, receipt, tables
 from queuescope.store.blank import start_database
@@ -66,7 +67,9 @@ def update(
             start_database(draft, graph, stored, settings)
         with connect_to_draft(draft, settings) as con:
             renamed = build_models(con, graph, stored, settings, keep_others=not listing)
-            notes += [f"Your table {old} is now {new}, since a model has its name." for old, new in renamed.items()]
+            if renamed:
+                redirect_views(con, renamed, graph.models)
+            notes += [f"Your own `{old}` is now `{new}`, since a model has its name." for old, new in renamed.items()]
             # A warehouse of only some tables may lack those that are counted, and nobody asks for its totals.
             totals = (0,) * 6 if settings.only else con.execute(_TOTALS).fetchall()[0]
             summary = _summary(totals, last, listing, remembered, intake)
