@@ -103,6 +103,25 @@ def test_a_sender_of_deep_json_costs_no_other():
     assert timeline(read_day(log), "tasks_done") == [(0, 1), (1, 2)]
 
 
+ODD_WORDS = ["x\ny", "x\ry", "x}", "x {y", "cost x", "x\nT 5", f"x\nD {KEY}", "x\n"]
+
+
+@pytest.mark.parametrize("word", ODD_WORDS)
+@pytest.mark.parametrize("begins_in", ["log", "checkpoint"])
+def test_a_senders_odd_uuid_and_field_name_cost_nothing(word, begins_in):
+    """A catalog escapes neither, outside JSON."""
+    odd = json.dumps(MANAGER | {"port": 7, "name": "h", "uuid": word, word: 1, "lastheardfrom": NOW})
+    key = f"10.0.0.1:7:h:{word}"
+    checkpoint, created = (None, f"C {key} {odd}\n") if begins_in == "log" else (f'{{\n"{key}":\n{odd}}}\n', "")
+    log = (
+        f'{CREATE}{created}t 1\nR {key} {word}\nM {key} {{"tasks_done":5}}\nt 1\nD {key}\nM {KEY} {{"tasks_done":2}}\n'
+    )
+    tables = read_day(log, checkpoint)
+    assert [row for row in timeline(tables, "port", "tasks_done") if row[0]] == [(1, 7, 5), (2, 9123, 2)]
+    assert messages(tables) == []
+    assert tables["records"].filter(format="history")["line"].max() == len(log.splitlines())
+
+
 def test_a_log_that_begins_with_zeros_is_still_known_for_one():
     tables = read_day("\0" * 4096 + f"\n{CREATE}")
     assert timeline(tables, "port") == [(0, 9123)]

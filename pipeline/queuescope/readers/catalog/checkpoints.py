@@ -8,7 +8,8 @@ from queuescope.readers.catalog import jx
 from queuescope.readers.catalog.spans import SOFT_BREAK, Spans, Text
 from queuescope.sources.decode import HEAD_BYTES
 
-_JSON = r'^[ \t]*+\{\s*+"[^"\n]+:-?\d+:[^"\n]*"\s*:\s*\{'
+# The end of a key is the sender's, and may hold a line break or a quote.
+_JSON = r'^[ \t]*+\{\s*+"[^"\n]+:-?\d+:(?:[^"]*"\s*:\s*|.*":\n)\{'
 # Before 5.4 it is text. Only its very first line tells that from a listing.
 _TEXT = re.compile(r"\s*+key \S+:-?\d+:")
 _EMPTY = re.compile(r"\s*+\{\s*\}\s*")

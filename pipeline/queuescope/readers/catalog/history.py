@@ -11,7 +11,17 @@ import numpy as np
 import polars as pl
 
 from queuescope.readers.base import Batch, Format, Tables, merge, problems, unit_of_document
-from queuescope.readers.catalog import checkpoints, columns, escapes, extras, history_events, history_faults, jx, pairs
+from queuescope.readers.catalog import (
+    checkpoints,
+    columns,
+    escapes,
+    extras,
+    history_events,
+    history_faults,
+    history_names,
+    jx,
+    pairs,
+)
 from queuescope.readers.catalog.history_events import (
     BLOCK,
     CREATE,
@@ -63,7 +73,16 @@ def read(batch: Batch) -> Tables:
 
 def _scan(batch: Batch) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series, Tables]:
     """The events, their pairs, the text of their keys, and the damage in checkpoints."""
-    text, documents, in_checkpoints = _seeded(batch)
+    pieces, first_lines, documents, in_checkpoints = _seeded(batch)
+    events, found, keys = _events(Text(pieces, first_lines), documents, batch.unfinished)
+    if events["fault"].count() or history_names.may_forge_lines(pieces):  # Looking for odd names is slow.
+        respelled = history_names.respelled(pieces)
+        if respelled != pieces:
+            events, found, keys = _events(Text(respelled, first_lines), documents, batch.unfinished)
+    return events, found, keys, in_checkpoints
+
+
+def _events(text: Text, documents: pl.DataFrame, goes_on: bool) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series]:
     split = history_events.split(text)
     keys = columns.names(text, split.keys)
     events = split.frame.hstack(documents[split.frame["doc"]]).with_columns(
@@ -73,12 +92,11 @@ def _scan(batch: Batch) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series, Tables]:
         is_seed=pl.col("line") < pl.col("first_line"),
     )
     found, object_ends = _pairs(text, split, events)
-    events = history_faults.mark(text, events.with_columns(object_end=object_ends), keys, batch.unfinished)
-    return events, found, keys, in_checkpoints
+    return history_faults.mark(text, events.with_columns(object_end=object_ends), keys, goes_on), found, keys
 
 
-def _seeded(batch: Batch) -> tuple[Text, pl.DataFrame, Tables]:
-    """The batch as logs, each after its seed; a row about each document; and the damage in its checkpoints."""
+def _seeded(batch: Batch) -> tuple[history_names.Pieces, dict[int, int], pl.DataFrame, Tables]:
+    """The batch as logs, each after its seed; their first lines; a row about each; and the damage in checkpoints."""
     resumed = batch.memory.pop("resume", None)
     days: dict[str, str] = batch.memory.setdefault("checkpoints", {})
     pieces, documents, first_lines, damaged = [], [], {}, []
@@ -97,7 +115,8 @@ def _seeded(batch: Batch) -> tuple[Text, pl.DataFrame, Tables]:
         pieces += [(doc, text) for text in texts]
         documents.append((first_line, is_checkpoint, day in days))
     return (
-        Text(pieces, first_lines),
+        pieces,
+        first_lines,
         pl.DataFrame(documents, ["first_line", "is_checkpoint", "has_checkpoint"], orient="row"),
         problems(pl.DataFrame(damaged, {"doc": pl.UInt32, "line": pl.Int64}, orient="row"), jx.BROKEN),
     )
