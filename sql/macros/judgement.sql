@@ -14,6 +14,9 @@ end;
 -- An option as the run's own system spells it, in backticks.
 create macro option_for(system, work_queue, taskvine) as '`' || if(system = 'taskvine', taskvine, work_queue) || '`';
 
+-- The opening of advice that a larger pool is no cure, unless the what-if on the same page says that it is.
+create macro no_use_scaling(would_help) as if(would_help, '', 'More workers alone will not help. ');
+
 -- A clause on one resource, if waiting tasks ask for more of it than a worker has.
 create macro shortfall(asked, offered, unit) as case when asked > offered then
     format('they ask for {} {}, and workers have {}', readable_number(asked), unit, readable_number(offered))

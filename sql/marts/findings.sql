@@ -36,6 +36,14 @@ precedence (silenced, silencer, from_rank) as (
     ('idle_beside_backlog', 'compute_wasted', 3),
     ('idle_beside_backlog', 'redispatch_loop', 2),
     ('idle_beside_backlog', 'resource_exhaustion', 2),
+    ('small_pool', 'workers_lost', 1),
+    ('small_pool', 'no_workers', 1),
+    ('small_pool', 'libraries_failing', 1),
+    ('small_pool', 'manager_saturated', 2),
+    ('small_pool', 'application_bound', 2),
+    ('small_pool', 'serial_work', 1),
+    ('short_queue', 'application_bound', 1),
+    ('short_queue', 'manager_saturated', 1),
     ('whole_worker_tasks', 'over_allocated', 1),
     ('idle_workers', 'forgotten', 2),
     ('idle_workers', 'application_bound', 1),
@@ -50,7 +58,7 @@ silenced as (
     inner join precedence on fired.rule = precedence.silencer and fired.severity_rank >= precedence.from_rank
     union all
     -- A larger pool is no advice for a run that has something to mend first.
-    select run_id, unnest(['room_to_scale', 'whole_worker_tasks']) as rule
+    select run_id, unnest(['room_to_scale', 'short_queue', 'whole_worker_tasks']) as rule
     from fired
     where severity_rank >= 2 and concern in ('work', 'time')
     union all

@@ -19,10 +19,13 @@ inputs as (
         try_cast(tasks_succeeded::hugeint + tasks_unsuccessful as integer)::bigint as tasks,  -- Tasks with a result.
         execute_s / tasks as task_s,  -- Mean run time of a task with a result.
         busy_share * accounted_s / tasks + coalesce(application_s_per_task, 0) as manager_s_per_task,
-        least(tasks, greatest(1, tasks_at_once)) as own_concurrency,
-        run_activity.tail_s as slowest_s,
+        tasks_unfinished,
+        least(tasks + coalesce(try_cast(tasks_unfinished as integer), 0), greatest(1, tasks_at_once))::bigint as own_concurrency,
+        greatest(run_activity.tail_s, first_wait_s) as slowest_s,
         makespan_s as measured_s,  -- The run's own time from first dispatch to last result; NULL if that was not observed.
         failure_rate,
+        wrapup_s as silent_s,
+        greatest(lost_attempt_rate, share_of(tasks_recovery, tasks_done)) as repeated_share,
         had_short_queue,
         task_s + manager_s_per_task as turn_s,
         ceil(quotient(turn_s, manager_s_per_task)) as manager_limit,
@@ -39,6 +42,7 @@ inputs as (
     semi join changed_runs using (run_id)
     inner join (select run_id, tail_s, application_s_per_task from run_activity) as run_activity using (run_id)
     left join demand using (run_id)
+    left join (select run_id, quiet_s as first_wait_s from int_stalls where is_first) using (run_id)
     where execute_s > 0 and tasks > 0 and (has_task_detail or manager_s_per_task >= 0)
 )
 

@@ -37,6 +37,7 @@ judged as (
     semi join changed_runs using (run_id)
     inner join (select run_id, manager_time_s, backlog_application_share from run_activity) using (run_id)
     left join measured using (run_id)
+    left join (select run_id, would_help from run_scaling) using (run_id)
     where
         manager_time_s >= threshold('held.min_s') and tasks_done > 0
         and coalesce(cost_share >= threshold('cost.warning'), true)
@@ -55,7 +56,7 @@ select
             readable_duration(outside_s / tasks_done), readable_duration(mean_task_s)
         )
     ) as evidence,
-    'More workers will not help. Tasks are dispatched and fetched only inside `wait()`: return to it sooner, '
+    no_use_scaling(would_help) || 'Tasks are dispatched and fetched only inside `wait()`: return to it sooner, '
     || 'submit several tasks before waiting, and move post-processing into tasks.' as advice,
     'idleness' as lost_to,
     case when makespan_s is not null then cost_s end as saving_s,

@@ -25,7 +25,7 @@ select
 from run_totals
 semi join changed_runs using (run_id)
 where
-    execute_s > execute_good_s
+    execute_s - execute_good_s >= threshold('cost.min_s')
     -- Good time is credited later than execute time, so a shortfall alone proves nothing.
     and (
         has_task_detail or tasks_unsuccessful > 0 or tasks_exhausted_attempts > 0

@@ -37,6 +37,7 @@ explained as (
         main.mean_busy_workers >= 0.8 * main.mean_workers as all_have_work
     from judged
     inner join (select run_id, system, makespan_s from run_totals) using (run_id)
+    left join (select run_id, would_help from run_scaling) using (run_id)
     where was_held or (idle_s >= threshold('held.min_s') and idle_share >= threshold('held.share'))
 )
 
@@ -85,7 +86,7 @@ select
             'Something other than cores limits each worker, such as the function slots of a library, or memory. '
             || 'Raise that, or start more workers with fewer `--cores` each.'
         end,
-        'More workers will not help. The records do not show why the tasks were held back: '
+        no_use_scaling(would_help) || 'The records do not show why the tasks were held back: '
         || if(system = 'taskvine', 'they may have waited for each other''s outputs or for transfers, or ', 'they may have ')
         || 'met a category''s limit, or asked for more than the idle workers have.'
     ) as advice,

@@ -35,6 +35,7 @@ judged as (
     semi join changed_runs using (run_id)
     inner join (select run_id, manager_time_s from run_activity) using (run_id)
     left join loads using (run_id)
+    left join (select run_id, would_help from run_scaling) using (run_id)
     left join (select run_id, saving_s as replayed_s from run_savings where cause = 'manager_saturated') using (run_id)
     where
         manager_time_s >= threshold('held.min_s') and tasks_dispatched > 0 and load_grade is not null
@@ -67,7 +68,7 @@ select
             readable_bytes(bytes_per_task), readable_duration(mean_task_s)
         )
     ) as evidence,
-    if(severity = 'critical' or is_episode, 'More workers will not help. ', '') || case
+    if(severity = 'critical' or is_episode, no_use_scaling(would_help), '') || case
         when not coalesce(moves_many_bytes, false)
             then 'Give it fewer, longer tasks, and keep the queue short: submit only while `hungry()`.'
         when bytes_received > bytes_sent then 'Bring less back through it: ' || if(

@@ -52,7 +52,7 @@ judged as (
     semi join bounds using (run_id)
     left join narrow using (run_id)
     left join (select run_id, backlog_share from run_activity) using (run_id)
-    left join (select run_id, queue_limit, own_s from run_scaling) using (run_id)
+    left join (select run_id, queue_limit, own_s, would_help from run_scaling) using (run_id)
     left join (select run_id, doubled_without_limit_s from int_replay_scaling) using (run_id)
     left join (select run_id, saving_s from run_savings where cause = 'application_limit') using (run_id)
 )
@@ -61,7 +61,8 @@ select
     run_id,
     case when is_narrow then narrow_s * (1 - held_share) end as unused_s,
     -- A factory sizes the pool to the queue, so a limit on the queue may cost more than the same workers would save.
-    greatest(unused_s, case when backlog_share < 0.5 then own_s - doubled_without_limit_s end) as cost_s,
+    case when backlog_share < 0.5 then own_s - doubled_without_limit_s end as doubled_saving_s,
+    greatest(unused_s, doubled_saving_s) as cost_s,
     case
         when greatest(saving_s, unused_s) >= greatest(wall_s / 2, threshold('held.min_s')) then 'warning'
         when grade_cost(greatest(saving_s, cost_s), wall_s) is not null then 'note'
@@ -75,19 +76,22 @@ select
             queue_limit, readable_count(tasks_submitted, 'task')
         ),
         case when is_narrow then format(
-            'For {} of the {} from first dispatch to last result, an average of {} ran beside {}, and no other was ready.',
+            'For {} of the {} from first dispatch to last result, an average of {} ran on a pool of {}, '
+            || 'and no other was ready.',
             readable_duration(least(narrow_s, makespan_s)), readable_duration(makespan_s),
             readable_count(greatest(mean_tasks, 1), 'task'), readable_count(mean_cores, 'core')
         ) || if(is_chained, ' The others waited for their inputs.', '') end
     ) as evidence,
-    'More workers alone will not help. ' || case
-        when queue_limit is not null then 'Raise the application''s own limit (in Makeflow, `-J`).'
+    no_use_scaling(would_help) || case
+        when queue_limit is not null
+            then 'Unless its tasks need each other''s results, raise the application''s own limit (in Makeflow, `-J`).'
         when is_chained then 'Break the chain of inputs, or split the tasks of the narrow stage.'
         else 'Submit more tasks before waiting for results, or split the tasks of the narrow stage.'
     end as advice,
-    case when grade_cost(saving_s, wall_s) is not null then saving_s end as saving_s,
+    grade_cost(saving_s, wall_s) is not null as gains_alone,
+    if(gains_alone, saving_s, doubled_saving_s) as saving_s,
     false as saving_is_rough,
-    'Without that limit, on the same workers' as supposing,
+    'Without that limit, ' || if(gains_alone, 'on the same workers', 'and with twice the workers') as supposing,
     'workers_over_time' as chart,
     case when is_narrow then columns(['episode_start_at', 'episode_end_at']) end as "\0"
 from judged

@@ -19,7 +19,7 @@ select
     run_id,
     grade_cost(saving_s, wall_s) as severity,
     'time' as concern,
-    if(len(hosts) = 1, 'One host is slow', 'A few hosts are slow') as title,
+    if(len(hosts) = 1, 'One host is slow', 'Some hosts are slow') as title,
     format(
         'On {}, {} typically took {}, against {} for like tasks on all {:,} hosts.',
         named_hosts(hosts), readable_count(slow_tasks, 'task'), readable_duration(slow_s), readable_duration(usual_s),

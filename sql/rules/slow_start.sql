@@ -14,7 +14,7 @@ with judged as (
         first_dispatch_at is not null and startup_s >= threshold('slow_start.min_s')
         and startup_s >= threshold('slow_start.share') * wall_s
         -- Every run is mostly start-up for a while.
-        and (has_shutdown_record or tasks_unfinished = 0 or startup_s >= threshold('no_workers.startup_s'))
+        and (has_shutdown_record or tasks_unfinished <= tasks_done or startup_s >= threshold('no_workers.startup_s'))
 ),
 
 startups as (

@@ -10,6 +10,7 @@ named as (
         count(*) as stragglers,
         arg_max(task_id, (run_s, -task_id), 3) as task_ids,
         max(run_s) as longest_s,
+        count(*) filter (outcome = 'unfinished') as unfinished,
         arg_max(columns(['category', 'usual_s']), (run_s, -task_id))
     from int_stragglers
     semi join changed_runs using (run_id)
@@ -24,7 +25,11 @@ from_tasks as (
             || ', where three in four{} take at most {}.',
             some_of(task_ids, stragglers),
             readable_duration(longest_s), in_category(category), readable_duration(usual_s)
-        ) as evidence,
+        ) || case
+            when unfinished = 0 then ''
+            when stragglers = 1 then ' It had not finished.'
+            else format(' Of these, {:,} had not finished.', unfinished)
+        end as evidence,
         'workers_over_time' as chart,
         task_ids, category, saving_s, saving_is_rough, episode_start_at, episode_end_at
     from named

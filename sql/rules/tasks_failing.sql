@@ -1,4 +1,4 @@
--- A large share of the results are failures.
+-- A large share of the results are failures, or most of one category's.
 -- incremental: run_id
 -- requires: int_setbacks
 with endings as (
@@ -24,24 +24,33 @@ worst_categories as (
     anti join endings using (run_id)
     group by run_id
     having count(*) > 1 and category_failures > 0
+),
+
+-- A small stage, such as the last, can fail whole and hardly show in the run's rate.
+broken_categories as (
+    select usual.run_id, tasks_failed as broken_failures, tasks_failed + tasks_succeeded as broken_results
+    from task_categories as usual
+    semi join endings on usual.run_id = endings.run_id and usual.category = endings.category
+    where tasks_failed >= threshold('tasks_failing.min_failures') and failure_rate >= threshold('tasks_failing.critical')
 )
 
 select
     run_id,
-    grade(
+    coalesce(broken_failures > 0 and failure_rate < threshold('tasks_failing.warning'), false) as is_one_category,
+    if(is_one_category, 'warning', grade(
         failure_rate,
         threshold('tasks_failing.note'), threshold('tasks_failing.warning'), threshold('tasks_failing.critical')
-    ) as severity,
+    )) as severity,
     'work' as concern,
     'Tasks are failing' as title,
     concat_ws(
         ' ',
         concat(
-            format(
-                '{:,} of {} ({}) failed',
-                tasks_unsuccessful, readable_count(tasks_succeeded::double + tasks_unsuccessful, 'task'),
-                readable_share(failure_rate)
-            ),
+            if(tasks_unsuccessful = 1 and tasks_succeeded = 0, 'The only task to finish failed', format(
+                '{:,} of {:,.0f} {}tasks ({}) failed',
+                tasks_unsuccessful, tasks_succeeded::double + tasks_unsuccessful,
+                if(tasks_unfinished > 0 and has_task_detail, 'finished ', ''), readable_share(failure_rate)
+            )),
             format(
                 '{} with {}{}',
                 case
@@ -53,6 +62,9 @@ select
             ),
             '.'
         ),
+        case when is_one_category then
+            format('In {}, {:,} of {:,} failed.', named_category(category), broken_failures, broken_results)
+        end,
         meaning,
         format('The category {} has the most, {:,}.', named_category(worst_category), category_failures),
         format(
@@ -82,6 +94,7 @@ from run_totals
 semi join changed_runs using (run_id)
 left join endings using (run_id)
 left join worst_categories using (run_id)
+left join broken_categories using (run_id)
 where
     tasks_succeeded::double + tasks_unsuccessful >= threshold('tasks_failing.min_tasks')
     and (tasks_unsuccessful >= threshold('tasks_failing.min_failures') or failure_rate >= 0.5)

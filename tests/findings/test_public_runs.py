@@ -67,6 +67,8 @@ def test_an_old_log_is_not_running(all_logs, name):
         ("groups_100", "slow_start"),
         ("blast-2023-02", "slow_start"),
         ("lnni", "libraries_failing"),
+        ("J2", "short_queue"),
+        ("J8", "short_queue"),
         ("bwa_run.wqlog", "manager_saturated"),
         ("wq_capacity_heavy.wqlog", "manager_saturated"),
         ("wq_capacity_25.wqlog", "manager_saturated"),
@@ -76,6 +78,16 @@ def test_an_old_log_is_not_running(all_logs, name):
 )
 def test_headline_from_counters_alone(counters_alone, name, rule):
     assert run_in(counters_alone, name)["top_rule"] == rule
+
+
+def test_no_advice_contradicts_the_what_if(all_logs):
+    query = "select advice from findings join run_scaling using (run_id) where would_help and advice like '%not help%'"
+    assert all_logs.execute(query).fetchall() == []
+
+
+def test_a_limit_on_the_queue_has_a_saving_where_the_pool_was_sized_to_it(all_logs):
+    # With -J 4 and twice the workers, the same workflow took 21,914 s against 40,544 s.
+    assert findings_in(all_logs, "J2")[0]["saving_s"] == pytest.approx(40_544 - 21_914, rel=0.1)
 
 
 def test_no_public_run_is_said_not_to_fit(all_logs, counters_alone):

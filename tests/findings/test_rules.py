@@ -28,9 +28,18 @@ LAST_TASK = (
     {"placed": 1, "done": 0, "minutes": 70},
     {"placed": 0, "done": 1, "task_s": 4200, "minutes": 1},
 )
+FEW = {"waiting": 100, "workers": 1, "cores_each": 1, "placed": 1, "done": 1}
 MISSING = "missing"
-# These need a transactions log, or libraries, and are tried on recorded runs.
-NEED_REAL_RUNS = {"bad_host", "slow_host", "input_resent", "over_allocated", "serial_work", "libraries_failing"}
+# These need a log, or libraries, and are tried on recorded runs.
+NEED_REAL_RUNS = {
+    "bad_host",
+    "slow_host",
+    "input_resent",
+    "over_allocated",
+    "serial_work",
+    "libraries_failing",
+    "short_queue",
+}
 
 
 def case(rule, expected, *phases, **options):
@@ -52,6 +61,7 @@ CASES = {
     "an eighth wasted": case("compute_wasted", "note", {"failed": 1}),
     "long failures": case("compute_wasted", "critical", {"failed": 1, "failure_s": 600}),
     "quick failures": case("compute_wasted", None, {"failed": 4, "failure_s": 1}),
+    "instant failures": case("compute_wasted", None, {"failed": 8, "failure_s": 0.01}),
     "good time not yet credited": case("compute_wasted", None, time_workers_execute_good=0),
     "no good time": case("compute_wasted", MISSING, {"failed": 5}, without="time_workers_execute_good"),
     "none ever joined": case("no_workers", "warning", STARVED),
@@ -82,6 +92,11 @@ CASES = {
     "five minutes for workers": case("slow_start", None, STARVED | {"minutes": 5}, {}),
     "the application prepares": case("slow_start", "note", EMPTY | {"application": 0.99, "minutes": 15}, {}),
     "start not seen": case("slow_start", MISSING, STARVED, {}, only_last=True),
+    "workers came late": case("small_pool", "warning", FEW | {"minutes": 60}, BACKLOG),
+    "the pool shrank": case("small_pool", "note", BACKLOG | {"minutes": 60}, FEW),
+    "a few minutes of few workers": case("small_pool", None, FEW | {"minutes": 4}, BACKLOG | {"minutes": 4}),
+    "the pool followed the queue": case("small_pool", None, {}, FEW | {"waiting": 0, "minutes": 60}),
+    "few workers, no cores": case("small_pool", MISSING, FEW | {"minutes": 60}, BACKLOG, without="cores"),
     "slow first wave": case("slow_staging", "warning", {"minutes": 1, "done": 0}, {"done": 0}, {}),
     "long tasks from the start": case(
         "slow_staging", None, {"done": 0}, {"done": 0.25, "task_s": 1900, "minutes": 200}
@@ -132,6 +147,7 @@ CASES = {
     "hundreds of cores idle": case("idle_workers", "warning", IDLE | {"workers": 200}),
     "GPUs idle": case("idle_workers", "warning", {"gpus": 20, "gpus_held": 2}),
     "cores idle beside full GPUs": case("idle_workers", None, IDLE | {"gpus": 1, "gpus_held": 1}),
+    "idle after the work": case("idle_workers", "note", {}, EMPTY),
     "half idle": case("idle_workers", None, {"placed": 4, "done": 4}),
     "idle, no cores": case("idle_workers", MISSING, IDLE, without="cores"),
     "application 40%": case("application_bound", "note", STARVING | {"application": 0.4}),
@@ -194,6 +210,14 @@ def test_a_healthy_run_has_no_findings(warehouse):
     assert warehouse.execute(verdict).fetchone() == (None, 0, None, "Nothing found: 240 tasks done in 30 min.")
 
 
+def test_a_verdict_without_findings_says_how_far_the_run_got(build, tmp_path):
+    runs = [script("aborted", shutdown=True), script("early", STARVED | {"minutes": 3})]
+    assert build(save(tmp_path, runs)).execute("select verdict from runs order by project").fetchall() == [
+        ("Nothing found: 240 tasks done in 30 min, and stopped with 8 tasks left.",),
+        ("Too little to judge: no task had finished after 3 min, and no worker had joined.",),
+    ]
+
+
 def test_every_finding_is_spelt_out_and_names_nobody(warehouse):
     for texts in warehouse.execute("select title, evidence, advice from findings").fetchall():
         assert all(texts)
@@ -232,6 +256,9 @@ def test_hours_lost_are_counted_once(warehouse, name, hours):
         ("busy at the end", "evidence", "95% busy for"),
         ("evictions", "advice", "`--extra-options`"),
         ("half an hour for workers", "saving", "Had work begun at once, the run would have got as far"),
+        ("workers came late", "title", "slow to arrive"),
+        ("the pool shrank", "evidence", "only 1 worker on average, against 4 at its largest"),
+        ("idle after the work", "evidence", "went on for 30 min after the last result"),
         ("busy 60%", "advice", "`hungry()`"),
         ("days of backlog", "evidence", "about 2 d of work"),
     ],

@@ -1,16 +1,19 @@
 """Seeded runs in which no host differs from another, and names that would break a sentence."""
 
 import heapq
+import math
 import random
 import re
 
 import pytest
 
+from tests.findings.logs import findings_in
+
 START_US = 1_700_000_000 * 10**6
 ODD_CATEGORY = 'a”b.›«c"`d'
 
 
-def write_run(path, number, hosts, tasks, run_s, exit_code, category="work"):
+def write_run(path, number, hosts, tasks, run_s, exit_code, category=lambda task: "work", killed_s=math.inf):
     """A Work Queue transactions log of one-core hosts, each taking the next task when it is free."""
     events, free = [(0.0, "MANAGER START")], []
     for host in range(hosts):
@@ -22,12 +25,13 @@ def write_run(path, number, hosts, tasks, run_s, exit_code, category="work"):
     for task in range(1, tasks + 1):
         at, address = heapq.heappop(free)
         end, code = at + run_s(task), exit_code(task)
-        events.append((0.2, f"TASK {task} WAITING {category} FIRST_RESOURCES {{}}"))
+        events.append((0.2, f"TASK {task} WAITING {category(task)} FIRST_RESOURCES {{}}"))
         events.append((at, f'TASK {task} RUNNING {address} FIRST_RESOURCES {{"cores":[1,"cores"]}}'))
         events.append((end, f"TASK {task} WAITING_RETRIEVAL {address}"))
         events += [(end, f"TASK {task} {event} SUCCESS {code} {{}} {{}}") for event in ("RETRIEVED", "DONE")]
         heapq.heappush(free, (end, address))
-    events.append((max(free)[0], "MANAGER END"))
+    events = [event for event in events if event[0] < killed_s]
+    events.append((min(max(free)[0], killed_s), "MANAGER END"))
     start_us = START_US + number * 86400 * 10**6
     lines = [f"{start_us + round(at * 1e6)} {100 + number} {text}\n" for at, text in sorted(events, key=lambda e: e[0])]
     path.write_text("".join(lines))
@@ -46,8 +50,46 @@ def simulated(build, tmp_path_factory):
         tasks = min(hosts * chance.choice([3, 10, 40]), 600)
         fails = lambda task, rate=failure_rate: int(chance.random() < rate)  # noqa: E731
         write_run(raw / f"{number}.tr", number, hosts, tasks, times[number % 3], fails)
-    write_run(raw / "odd.tr", 60, 4, 40, lambda task: 5, lambda task: 3 * (task % 3 == 0), ODD_CATEGORY)
+    write_run(raw / "odd.tr", 60, 4, 40, lambda task: 5, lambda task: 3 * (task % 3 == 0), lambda task: ODD_CATEGORY)
     return build(raw)
+
+
+@pytest.fixture(scope="module")
+def shaped(build, tmp_path_factory):
+    raw = tmp_path_factory.mktemp("shaped")
+
+    def last_five(then, otherwise):
+        return lambda task: then if task > 195 else otherwise
+
+    steady, sound, stages = (lambda task: 10), (lambda task: 0), last_five("merge", "map")
+    write_run(raw / "hung.tr", 0, 10, 196, last_five(10**6, 10), sound, killed_s=5000)
+    write_run(raw / "broken-stage.tr", 1, 10, 200, steady, last_five(1, 0), stages)
+    write_run(raw / "long-stage.tr", 2, 20, 200, last_five(900, 10), sound, stages)
+    write_run(raw / "just-begun.tr", 3, 10, 200, steady, sound, killed_s=15)
+    return build(raw)
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "text"),
+    [
+        ("hung.tr", "stragglers", "take at most 10 s. It had not finished."),
+        ("broken-stage.tr", "tasks_failing", "In “merge”, 5 of 5 failed."),
+        ("long-stage.tr", "idle_workers", "The run's last tasks took 15 min to finish."),
+    ],
+)
+def test_headline(shaped, name, rule, text):
+    headline = findings_in(shaped, name)[0]
+    assert headline["rule"] == rule
+    assert text in headline["evidence"]
+
+
+def test_a_run_with_a_long_queue_is_not_said_to_have_too_few_tasks(shaped):
+    query = (
+        "select would_help, summary from run_scaling join run_sources using (run_id) where path like '%just-begun.tr'"
+    )
+    would_help, summary = shaped.execute(query).fetchone()
+    assert would_help is None
+    assert "only 10 of 200 tasks had finished" in summary
 
 
 def test_chance_alone_blames_no_host_and_no_first_task(simulated):

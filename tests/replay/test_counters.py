@@ -19,6 +19,9 @@ def scripted(build, tmp_path_factory):
         script("short queue"),
         script("failing", backlog | {"failed": 6}),
         script("straggler", backlog | {"minutes": 5}, {"placed": 1, "done": 0}, {"placed": 0, "done": 1, "minutes": 1}),
+        script("first result", {"done": 0}, {"done": 1, "task_s": 1800, "minutes": 1}),
+        script("hung", backlog, backlog | {"done": 0, "minutes": 120}),
+        script("loop", backlog | {"evicted": 80}),
         script("pause", backlog, backlog | {"workers": 0, "placed": 0, "done": 0}, backlog),
     ]
     return build(save(tmp_path_factory.mktemp("scripted"), runs), only=("what_if",))
@@ -42,6 +45,10 @@ def test_the_sizes_are_fixed_ones_and_half_the_same_and_twice_the_runs_own(scrip
     assert list(times) == sorted(times, reverse=True)
 
 
+def test_the_own_pool_is_what_ran_though_few_tasks_have_finished(scripted):
+    assert of(scripted, "run_scaling", "own_concurrency", "first result") == [(8,)]
+
+
 def test_no_pool_is_faster_than_the_slowest_task(scripted):
     assert of(scripted, "what_if", "concurrency, predicted_s, limited_by", "straggler")[-1] == (
         1000,
@@ -62,15 +69,19 @@ def test_predictions_stop_falling_at_the_useful_concurrency(scripted):
     ("project", "would_help", "words"),
     [
         ("backlog", True, "would help: about 16 min against the 30 min measured"),
-        ("short queue", False, "without it twice the workers would take 16 min"),
-        ("failing", True, "75% of the tasks failed, and would fail on any pool"),
-        ("pause", None, "cannot tell"),
+        ("short queue", False, "without a limit such as Makeflow's -J, 16 min at best"),
+        ("failing", True, "75% of the results are failures"),
+        ("pause", None, "from counters alone it gives 61 min for this run, against the 90 min measured"),
+        ("first result", None, "only 1 of 9 tasks had finished"),
+        ("hung", None, "the results had stopped for 2 h"),
+        ("loop", None, "of the attempts were lost or redid lost work"),
     ],
 )
 def test_the_sentence(scripted, project, would_help, words):
     [(helps, summary)] = of(scripted, "run_scaling", "would_help, summary", project)
     assert helps is would_help
-    assert summary.startswith("By a rough estimate")
+    assert summary.startswith("The model cannot tell" if helps is None else "By a rough estimate")
+    assert len(summary) < 200
     assert words in summary
 
 
@@ -92,6 +103,12 @@ def test_recorded_runs_are_predicted_on_their_own_pool(recording, project):
 
 def test_idle_workers_are_not_told_to_double(recording):
     assert of(recording, "run_scaling", "would_help", "fir") == [(False,)]
+
+
+def test_the_models_own_error_is_no_gain(build, public):
+    # With 100 workers in place of these 25, the same work took 118 s against 126 s.
+    con = build(*(public / "wq-perf").glob("*capacity_25.wqlog"), only=("what_if",))
+    assert con.sql("select would_help from run_scaling").fetchall() == [(False,)]
 
 
 def test_one_log_of_the_capacity_paper_predicts_its_other_pools(build, public):

@@ -43,13 +43,18 @@ select
         title || ': ' || lower(sentence[1]) || sentence[2:] || '.',
         title || '.',
         case
-            when coalesce(tasks_done, 0) = 0 then 'Too little to judge: no task had finished.'
+            when tasks_submitted = 0 and coalesce(tasks_done, 0) = 0 then 'Too little to judge: no task was submitted.'
+            when coalesce(tasks_done, 0) = 0 then concat(
+                'Too little to judge: no task had finished', ' after ' || wall_time,
+                case when workers_joined = 0 then ', and no worker had joined' else ', ' || work_left end, '.'
+            )
             when is_lean
                 then format('Nothing found, but its records hold little: {} done.', readable_count(tasks_done, 'task'))
             else format(
-                'Nothing found: {} done in {}{}.',
+                'Nothing found: {} done in {}{}{}.',
                 readable_count(coalesce(tasks_succeeded::double + tasks_unsuccessful, tasks_done), 'task'),
-                readable_duration(wall_s), coalesce(format(', of which {:,} failed', nullif(tasks_unsuccessful, 0)), '')
+                wall_time, coalesce(format(', of which {:,} failed', nullif(tasks_unsuccessful, 0)), ''),
+                coalesce(case when has_shutdown_record then ', and stopped ' || work_left end, '')
             )
         end,
         'Nothing found.'
@@ -60,8 +65,14 @@ select
     archive_end_at,
     last_seen_at,
     last_seen_at + to_microseconds((1e6 * least(threshold('running.silence_s'), 1e10))::bigint) as silent_from_at,
-    'with ' || readable_count(nullif(tasks_unfinished, 0), 'task') || ' left' as work_left
-from run_totals
+    work_left
+from (
+    select
+        *,
+        readable_duration(wall_s) as wall_time,
+        'with ' || readable_count(nullif(tasks_unfinished, 0), 'task') || ' left' as work_left
+    from run_totals
+)
 cross join archive
 left join run_activity using (run_id)
 left join headlines using (run_id)
