@@ -12,7 +12,5 @@ create macro commonest(value) as
     list_transform(map_entries(histogram(value)), lambda entry: {'rarity': -entry.value::bigint, 'it': entry.key})
 ))[1].it;
 
--- A time held within a bound. Unlike greatest() and least(), these leave an unknown time unknown.
+-- A time no earlier than a bound. Unlike greatest(), it leaves an unknown time unknown.
 create macro not_before(moment, bound) as case when moment < bound then bound else moment end;
-
-create macro not_after(moment, bound) as case when moment > bound then bound else moment end;

@@ -41,8 +41,8 @@ ended as (
 
 select
     *,
-    not_after(not_before(stopped_at, dispatched_at), ended_at) as finished_at,
-    not_after(
+    at_most(not_before(stopped_at, dispatched_at), ended_at) as finished_at,
+    at_most(
         not_before(coalesce(library_started_at, worker_started_at + clock_behind), dispatched_at),
         coalesce(finished_at, ended_at)
     ) as started_at

@@ -5,7 +5,7 @@ select
     run_id,
     coalesce(queued_at, case when attempt = 1 then started_at else dispatched_at end) as began_at,
     not_before(coalesce(dispatched_at, next_pass_at), began_at) as ended_at,
-    not_after(not_before(began_at, inputs_made_at), ended_at) as ready_at
+    at_most(not_before(began_at, inputs_made_at), ended_at) as ready_at
 from int_passes
 semi join changed_runs using (run_id)
 anti join int_libraries using (run_id, task_id)

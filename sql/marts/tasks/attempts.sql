@@ -17,7 +17,7 @@ select
     host,  -- Address of the worker's machine, without a port.
     host_label,  -- Short name of the worker's machine, such as host-3, by its order of connecting in the run.
     queued_at,  -- When the task entered the queue for this attempt; NULL if that was before the log opened.
-    not_after(not_before(queued_at, inputs_made_at), dispatched_at)
+    at_most(not_before(queued_at, inputs_made_at), dispatched_at)
         as ready_at,  -- When the task could have been dispatched: queued, with its inputs made by other tasks.
     dispatched_at,  -- When the manager had sent the task to the worker.
     attempt_ends.started_at,  -- When the worker began the attempt; NULL where the log does not say, as in Work Queue.
