@@ -6,11 +6,13 @@ const PAGE_SIZE = 50;
 function runRow(run, pageOf) {
   const cell = (className, ...content) => element("td", { className }, ...content);
   const small = (text) => element("small", {}, text);
-  const figure = (column, unit, label) => {
-    const made = cell(`n ${column}`, readable(run[column], unit));
+  const figure = (column, unit, label, ...notes) => {
+    const made = cell(`n ${column}`, readable(run[column], unit), ...notes);
     made.dataset.label = label;
     return made;
   };
+  // Lean records do not tell successes from failures.
+  const onlyDone = run.tasks_succeeded === null && run.tasks_done ? [small(`${readable(run.tasks_done, "count")} done`)] : [];
   const badge = element("span", { className: `badge ${run.worst_severity ?? "clear"}` }, run.worst_severity ?? "no finding");
   const tick = element("input", { type: "checkbox", name: "tick", value: run.run_id, ariaLabel: `Compare ${run.label}` });
   return element(
@@ -21,7 +23,7 @@ function runRow(run, pageOf) {
     cell("tight", readable(run.started_at, "time"), small(readable(run.state, "words"))),
     figure("wall_s", "duration", "Wall time"),
     figure("makespan_s", "duration", "Makespan"),
-    figure("tasks_done", "count", "Tasks done"),
+    figure("tasks_succeeded", "count", "Succeeded", ...onlyDone),
     figure("failure_rate", "percent", "Failure rate"),
     figure("task_hours", "number", "Task-hours"),
     figure("hours_lost", "number", "Hours lost"),

@@ -73,7 +73,7 @@ def _attempts() -> alt.Chart:
         .transform_calculate(edges=edges, stage="[0, 1, 2]", outcome="datum.state")
         .transform_flatten(["stage"])
         .transform_calculate(begin="datum.edges[datum.stage]", length="datum.edges[datum.stage + 1] - datum.begin")
-        .transform_filter(f"datum.stage == 1 || datum.length > {pixel} / 4")
+        .transform_filter(f"datum.stage == 1 || (datum.length > {pixel} / 4 && !datum.waited_its_turn)")
         .transform_calculate(
             state="['staging', datum.outcome, 'retrieval'][datum.stage]",
             least="datum.state == 'failed' || datum.state == 'lost' ? 1.5 : 0.25",  # Pixels, each way.

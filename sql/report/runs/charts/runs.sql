@@ -5,7 +5,7 @@ with fired as (
 
 select
     run_id, label, project, owner, host, system, version, quiet_state, started_at, last_seen_at,
-    wall_s, makespan_s, tasks_done, failure_rate, task_hours, hours_lost, worst_severity, severity_rank,
+    wall_s, makespan_s, tasks_succeeded, tasks_done, failure_rate, task_hours, hours_lost, worst_severity, severity_rank,
     coalesce(rules, []) as rules, running_until_at
 from int_run_rows
 left join fired using (run_id)
