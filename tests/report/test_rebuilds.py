@@ -13,6 +13,8 @@ from queuescope.building import ingest
 from queuescope.cli import main
 from queuescope.errors import UserError
 from queuescope.report import write_site
+from queuescope.report.folder import SiteFolder
+from queuescope.report.queries import REPORT_SQL
 from queuescope.sources.scan import SAMPLES_MARKER
 from tests.conftest import ROOT
 from tests.report.sites import build_site, contents, failing_manager, run_page, write_poll
@@ -62,6 +64,22 @@ def test_only_changed_runs_are_written_and_the_result_is_a_clean_builds(stale):
     assert write_site(stale).removed == 2  # The run's page, and its project's.
     assert [run_page(stale, name).stat().st_ino == inode for name, inode in before.items()] == [True, False]
     assert pages(stale.site) == clean(stale)
+
+
+def test_a_run_that_did_not_change_is_not_even_made(stale, monkeypatch):
+    write_site(stale)
+    (stale.warehouse / "warehouse.duckdb").touch()
+    made, put = [], SiteFolder.put
+    monkeypatch.setattr(SiteFolder, "put", lambda folder, name, *rest: made.append(name) or put(folder, name, *rest))
+    write_site(stale)
+    assert "index.html" in made and not [name for name in made if name.startswith(("runs/", "compare/"))]
+
+
+def test_queries_about_runs_follow_only_tables_that_the_build_keeps_by_run():
+    queries = "".join(file.read_text() for kind in ("run", "compare") for file in (REPORT_SQL / kind).rglob("*.sql"))
+    followed = set(", ".join(re.findall("^-- follows from: (.*)", queries, re.M)).split(", "))
+    by_run = {file.stem for file in REPORT_SQL.parent.rglob("*.sql") if "-- incremental: run_id" in file.read_text()}
+    assert "int_spans" in followed and followed <= by_run
 
 
 def test_pages_do_not_depend_on_how_many_are_made_at_once(change, tmp_path, monkeypatch):

@@ -159,3 +159,13 @@ def test_attempts_in_one_lane_never_overlap_and_no_lane_is_spare(seed):
     for worker in range(3):
         instants = [at for other, at, _ in held if other == worker]
         assert max(lane for other, _, lane in held if other == worker) == max(map(instants.count, set(instants)))
+
+
+def test_tasks_of_a_group_are_drawn_only_while_they_run(public, tmp_path):
+    """Each of 20 workers was sent a chain of whole-worker tasks at once, and ran them one after another."""
+    settings = build_site(tmp_path, *(public / "runs/task-groups").rglob("groups_30"))
+    [file] = settings.site.glob("runs/*")
+    attempts = datasets(file)["attempts"]
+    assert {(row["lane"], row["lanes"]) for row in attempts} == {(1, 1)}
+    assert sum(not row["waited_its_turn"] for row in attempts) == len({row["worker_number"] for row in attempts})
+    assert "waited their turn" in file.read_text()

@@ -4,7 +4,7 @@ import functools
 import hashlib
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from queuescope.errors import UserError
 from queuescope.resources import TEMPLATES_DIR
@@ -19,7 +19,7 @@ class Page:
     kind: str
     key: str | None = None  # One page for each value of this column in the query KIND.sql.
     chosen_by: str | None = None  # One page, whose single file holds only the rows with the chosen values of this.
-    digits: int | None = None  # With an id as the key: one file for all the ids that start with the same digits.
+    digits: int | None = None  # Keyed by run: one file for the ids that start with the same digits, at most so many.
     queries: str | None = None  # The kind whose queries it shares.
     file: str | None = None  # Its place in the site, with {} for the key. By default KIND.html, or KINDs/{}.html.
     nav: str | None = None  # Its label in the navigation.
@@ -33,6 +33,12 @@ class Page:
             return self.file or f"{self.kind}.html"
         name = hashlib.sha256(str(key).encode()).hexdigest()[:16] if self.is_keyed_by_name else key
         return self.pattern.format(name)
+
+    def fitted(self, runs: int) -> "Page":
+        """With no more digits than keep a file to about 16 runs, since each file costs more than a run's rows do."""
+        if not self.digits:
+            return self
+        return replace(self, digits=next((few for few in range(1, self.digits) if runs <= 16 * 16**few), self.digits))
 
     @property
     def pattern(self) -> str:

@@ -50,11 +50,15 @@ class _Batch(NamedTuple):
 
 class Site:
     def __init__(self, con: duckdb.DuckDBPyConnection, secret: str) -> None:
-        [(self._is_samples,)] = con.execute("select is_samples from builds").fetchall()
+        [(self._is_samples, runs)] = con.execute(
+            "select is_samples, (select count(*) from run_totals) from builds"
+        ).fetchall()
         self._con, self._mask, self._is_anonymized = con, Mask(con, secret), bool(secret)
         self._has_rows = functools.cache(self._count)
         self._templates = functools.cache(self._environment)
-        self._pages = {kind: page for kind, page in pages().items() if self._has_rows(page.requires or "builds")}
+        self._pages = {
+            kind: page.fitted(runs) for kind, page in pages().items() if self._has_rows(page.requires or "builds")
+        }
 
     def draft(self, folder: SiteFolder, recipe: str, progress: Callable[[str, int, int], None]) -> None:
         folder.show_samples(self._is_samples)

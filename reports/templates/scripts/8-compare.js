@@ -15,7 +15,7 @@ function takeRuns(datasets) {
 
 // A page that was opened from a disk may not fetch, but it may load scripts.
 function loadRun(id) {
-  const src = `compare/${id.slice(0, 3)}.js`;
+  const src = `compare/${id.slice(0, document.getElementById("comparison").dataset.digits)}.js`;
   if (!comparableFiles.has(src)) {
     comparableFiles.set(src, new Promise((done) => document.head.append(element("script", { src, onload: done, onerror: done }))));
   }
