@@ -7,7 +7,7 @@ with inputs as not materialized (
 
 modelled as (
     select 'replay' as basis, replayed.*, tasks, tasks_unfinished, task_s, measured_s, failure_rate, capacity_tasks,
-        silent_s, repeated_share
+        silent_s, repeated_share, was_full
     from int_replay_scaling as replayed
     inner join inputs using (run_id)
     union all by name
@@ -30,6 +30,7 @@ judged as (
         coalesce(abs(model_error) <= 0.15, true) as is_reliable,
         -- A model that is slower than the run must not pass its own error off as a gain.
         is_gain(least(own_s, measured_s), doubled_s) as is_faster,
+        doubled_s > 0.75 * least(own_s, measured_s) as is_slight,
         -- The model knows only the finished tasks, and takes every attempt for progress.
         case
             when repeated_share >= 0.5
@@ -43,12 +44,19 @@ judged as (
     from modelled
 ),
 
-phrased as (
+timed as (
     select
         *,
         readable_duration(own_s) as own_time,
         readable_duration(measured_s) as measured_time,
         readable_duration(doubled_without_limit_s) as unlimited_time,
+        format(', as one task was on its worker for at least {}', readable_duration(slowest_s)) as slowest_task
+    from judged
+),
+
+phrased as (
+    select
+        *,
         if(measured_s is null, format('an estimated {} so far', own_time), concat(
             format('the {} measured', measured_time),
             case when tasks_unfinished > 0 then ' so far' end,
@@ -57,29 +65,30 @@ phrased as (
         case
             when failure_rate >= 0.5 then format('; {} of the results are failures', readable_share(failure_rate))
             when queue_limit is not null then format(
-                ', as the application kept at most {} submitted; without that limit (Makeflow''s -J), {} at best',
+                ', as the application kept at most {} submitted; without that limit (in Makeflow, -J), {} at best',
                 readable_count(queue_limit, 'task'), unlimited_time
             )
             when doubled_s < 0.4 * own_s then ', as the work would have been done before the pool shrank'
-            when is_faster then concat(
+            when is_slight and slowest_s >= 0.7 * doubled_s and tasks > own_concurrency then slowest_task
+            when is_faster and not (is_slight and final_limit in ('manager', 'order')) then concat(
                 format(', with room for {:,} tasks at once instead of {:,}', 2 * own_concurrency, own_concurrency),
                 case
-                    when useful_concurrency >= tasks or tasks_unfinished > own_concurrency then ''
+                    when is_slight or useful_concurrency >= tasks or tasks_unfinished > own_concurrency then ''
                     when useful_concurrency > 2 * own_concurrency
                         then format('; gains go on to about {:,}', useful_concurrency)
                     else '; more would gain little'
                 end
             )
             when final_limit = 'manager' then ', as the manager could serve no more'
-            when final_limit = 'slowest task'
-                then format(', as one task was on its worker for at least {}', readable_duration(slowest_s))
+            when final_limit = 'slowest task' then slowest_task
             when final_limit = 'tasks' then ', as there were too few tasks'
             when had_short_queue and is_gain(own_s, doubled_without_limit_s)
                 then format(', as tasks seldom waited; without a limit such as Makeflow''s -J, {} at best', unlimited_time)
             when basis = 'counters' then ', as the pool was seldom full while tasks waited'
+            when was_full then ', as they would have come as late as the others'
             else ', as tasks waited for earlier results or for the application'
         end as reason
-    from judged
+    from timed
 )
 
 select
@@ -114,7 +123,12 @@ select
         else format(
             '{} the workers would {}: about {} against {}{}.',
             if(basis = 'counters', 'By a rough estimate, twice', 'Twice'),
-            case when not is_faster then 'not help' when failure_rate >= 0.5 then 'only end it sooner' else 'help' end,
+            case
+                when not is_faster then 'not help'
+                when failure_rate >= 0.5 then 'only end it sooner'
+                when is_slight then 'help only a little'
+                else 'help'
+            end,
             readable_duration(phrased.doubled_s), baseline, reason
         )
     end as summary  -- In one sentence, whether twice the workers would help.

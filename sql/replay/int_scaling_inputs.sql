@@ -6,12 +6,14 @@ with demand as (
         run_id,
         -- Tasks seldom waited, or waited beside idle workers.
         sum(share) filter (situation in ('idle', 'other', 'backlog_idle')) >= 0.9 as had_room,
-        sum(share) filter (situation in ('idle', 'other')) >= 0.9 as had_short_queue
+        sum(share) filter (situation in ('idle', 'other')) >= 0.9 as had_short_queue,
+        sum(share) filter (situation = 'backlog_full') >= 0.5 as was_full
     from run_situations
     semi join changed_runs using (run_id)
     group by run_id
 ),
 
+-- Each step is a query of its own, since DuckDB copies and plans an alias again wherever its own query uses it.
 inputs as (
     select
         run_id,
@@ -25,18 +27,12 @@ inputs as (
         makespan_s as measured_s,  -- The run's own time from first dispatch to last result; NULL if that was not observed.
         failure_rate,
         wrapup_s as silent_s,
-        greatest(lost_attempt_rate, share_of(tasks_recovery, tasks_done)) as repeated_share,
+        case when tasks_dispatched >= threshold('redispatch_loop.min_attempts') then
+            greatest(lost_attempt_rate, share_of(tasks_recovery, tasks_done))
+        end as repeated_share,
         had_short_queue,
-        task_s + manager_s_per_task as turn_s,
-        ceil(quotient(turn_s, manager_s_per_task)) as manager_limit,
-        case when slowest_s > turn_s then greatest(1, ceil((tasks - 1) * turn_s / (slowest_s - turn_s))) end as tail_limit,
-        least(tasks, manager_limit, tail_limit, if(had_room, own_concurrency, null))::bigint as useful_concurrency,
-        case useful_concurrency
-            when tasks then 'tasks'
-            when manager_limit then 'manager'
-            when tail_limit then 'slowest task'
-            else 'order'
-        end as final_limit,
+        had_room,
+        was_full,
         if(capacity_tasks > 10, capacity_tasks, null) as capacity_tasks  -- CCTools' own estimate of the tasks that the manager can keep running; NULL at its floor of 10, which also means no data.
     from run_totals
     semi join changed_runs using (run_id)
@@ -44,6 +40,23 @@ inputs as (
     left join demand using (run_id)
     left join (select run_id, quiet_s as first_wait_s from int_stalls where is_first) using (run_id)
     where execute_s > 0 and tasks > 0 and (has_task_detail or manager_s_per_task >= 0)
+),
+
+limits as (
+    select
+        *,
+        ceil(quotient(turn_s, manager_s_per_task)) as manager_limit,
+        case when slowest_s > turn_s then greatest(1, ceil((tasks - 1) * turn_s / (slowest_s - turn_s))) end as tail_limit
+    from (select *, task_s + manager_s_per_task as turn_s from inputs)
 )
 
-select * exclude (turn_s, manager_limit, tail_limit) from inputs
+select
+    * exclude (had_room, turn_s, manager_limit, tail_limit),
+    least(tasks, manager_limit, tail_limit, if(had_room, own_concurrency, null))::bigint as useful_concurrency,
+    case useful_concurrency
+        when tasks then 'tasks'
+        when manager_limit then 'manager'
+        when tail_limit then 'slowest task'
+        else 'order'
+    end as final_limit
+from limits

@@ -6,13 +6,13 @@ with judged as (
         case
             when tasks_submitted = 0 then 'unused'
             when tasks_unfinished = 0 and tasks_done > 0 and wrapup_s >= duration_s / 2 then 'wrapup'
-            when tail_s >= duration_s / 2 then 'tail'
+            when tail_s >= duration_s / 2 and tasks_done >= 3 * mean_on_workers then 'tail'
         end as phase
     from run_situations
     semi join changed_runs using (run_id)
-    inner join (
-        select run_id, system, tasks_submitted, tasks_done, tasks_unfinished, tail_s, wrapup_s from run_totals
-    ) using (run_id)
+    inner join (select run_id, system, tasks_submitted, tasks_done, tasks_unfinished, wrapup_s from run_totals)
+        using (run_id)
+    left join (select run_id, tail_s from run_activity) using (run_id)
     where situation = 'idle' and is_held
 )
 
@@ -44,7 +44,7 @@ select
         case phase
             when 'unused' then 'No task was submitted.'
             when 'wrapup' then format('The manager went on for {} after the last result.', readable_duration(wrapup_s))
-            when 'tail' then format('The run''s last tasks took {} to finish.', readable_duration(tail_s))
+            when 'tail' then format('Tasks ran on for {} after the last dispatch.', readable_duration(tail_s))
         end
     ) as evidence,
     case phase

@@ -9,7 +9,8 @@ with loads as (
         min(begins_at) filter (load = 'saturated') as episode_start_at,
         max(ends_at) filter (load = 'saturated') as episode_end_at,
         1 - share_of(sum(running_us) filter (load != 'free'), sum(offered_us) filter (load != 'free')) as unused_share,
-        at_most(unused_share * sum(span_us) filter (load != 'free'), sum(busy_us)) / 1e6 as waited_s
+        sum(span_us) filter (load != 'free') / 1e6 as loaded_s,
+        sum(busy_us) / 1e6 as busy_s
     from int_manager_time
     semi join changed_runs using (run_id)
     group by run_id
@@ -18,6 +19,7 @@ with loads as (
 judged as (
     select
         *,
+        at_most(unused_share * loaded_s, busy_s) as waited_s,
         saturated_s >= threshold('held.min_s') and saturated_share >= threshold('cost.warning')
         and unused_share >= threshold('allocation.low') and manager_busy_share < threshold('manager_saturated.warning')
             as is_episode,

@@ -21,9 +21,9 @@ select
     'time' as concern,
     if(len(hosts) = 1, 'One host is slow', 'Some hosts are slow') as title,
     format(
-        'On {}, {} typically took {}, against {} for like tasks on all {:,} hosts.',
+        'On {}, {} typically took {}, against {} for like tasks on the other {}.',
         named_hosts(hosts), readable_count(slow_tasks, 'task'), readable_duration(slow_s), readable_duration(usual_s),
-        all_hosts
+        readable_count(all_hosts - len(hosts), 'host')
     ) as evidence,
     format(
         'Start workers elsewhere in place of {} (under HTCondor, with the factory''s `--condor-requirements`), '

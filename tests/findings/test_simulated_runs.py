@@ -13,14 +13,15 @@ START_US = 1_700_000_000 * 10**6
 ODD_CATEGORY = 'a”b.›«c"`d'
 
 
-def write_run(path, number, hosts, tasks, run_s, exit_code, category=lambda task: "work", killed_s=math.inf):
+def write_run(path, number, hosts, tasks, run_s, exit_code, category=lambda task: "work", killed_s=math.inf, late_s=0):
     """A Work Queue transactions log of one-core hosts, each taking the next task when it is free."""
     events, free = [(0.0, "MANAGER START")], []
     for host in range(hosts):
         address = f"10.0.{host // 250}.{host % 250 + 1}:5000"
-        events.append((0.1, f"WORKER worker-{host:x} {address} CONNECTION"))
-        events.append((0.1, f'WORKER worker-{host:x} RESOURCES {{"cores":[1,"cores"]}}'))
-        free.append((1.0, address))
+        joins_s = 0.1 + late_s * (host > 0)
+        events.append((joins_s, f"WORKER worker-{host:x} {address} CONNECTION"))
+        events.append((joins_s, f'WORKER worker-{host:x} RESOURCES {{"cores":[1,"cores"]}}'))
+        free.append((joins_s + 0.9, address))
     heapq.heapify(free)
     for task in range(1, tasks + 1):
         at, address = heapq.heappop(free)
@@ -66,6 +67,7 @@ def shaped(build, tmp_path_factory):
     write_run(raw / "broken-stage.tr", 1, 10, 200, steady, last_five(1, 0), stages)
     write_run(raw / "long-stage.tr", 2, 20, 200, last_five(900, 10), sound, stages)
     write_run(raw / "just-begun.tr", 3, 10, 200, steady, sound, killed_s=15)
+    write_run(raw / "late-pool.tr", 4, 40, 400, steady, sound, late_s=900)
     return build(raw)
 
 
@@ -73,8 +75,9 @@ def shaped(build, tmp_path_factory):
     ("name", "rule", "text"),
     [
         ("hung.tr", "stragglers", "take at most 10 s. It had not finished."),
+        ("late-pool.tr", "small_pool", "only 1 worker on average, against 40 at its largest"),
         ("broken-stage.tr", "tasks_failing", "In “merge”, 5 of 5 failed."),
-        ("long-stage.tr", "idle_workers", "The run's last tasks took 15 min to finish."),
+        ("long-stage.tr", "idle_workers", "Tasks ran on for 15 min after the last dispatch."),
     ],
 )
 def test_headline(shaped, name, rule, text):
@@ -83,13 +86,16 @@ def test_headline(shaped, name, rule, text):
     assert text in headline["evidence"]
 
 
-def test_a_run_with_a_long_queue_is_not_said_to_have_too_few_tasks(shaped):
-    query = (
-        "select would_help, summary from run_scaling join run_sources using (run_id) where path like '%just-begun.tr'"
-    )
-    would_help, summary = shaped.execute(query).fetchone()
-    assert would_help is None
-    assert "only 10 of 200 tasks had finished" in summary
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("just-begun.tr", "only 10 of 200 tasks had finished"),
+        ("late-pool.tr", "as they would have come as late as the others"),
+    ],
+)
+def test_the_what_if_gives_the_true_reason(shaped, name, text):
+    query = "select summary from run_scaling join run_sources using (run_id) where ends_with(path, ?)"
+    assert text in shaped.execute(query, [name]).fetchone()[0]
 
 
 def test_chance_alone_blames_no_host_and_no_first_task(simulated):

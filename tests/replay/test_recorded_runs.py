@@ -71,6 +71,12 @@ def test_the_sentence_sets_the_measured_time_beside_the_prediction(recorded):
     assert of(recorded, "run_scaling", "would_help, useful_concurrency", "quince") == [(False, 1)]
 
 
+def test_a_slight_gain_is_called_that_and_its_limit_named(recorded):
+    [(summary,)] = of(recorded, "run_scaling", "summary", "ginkgo")
+    assert "would help only a little" in summary
+    assert "one task was on its worker for at least 2 min" in summary
+
+
 def test_dependencies_that_are_not_known_are_not_guessed(build, tmp_path):
     [log] = (TASKS / "quince").rglob("transactions.xz")
     (tmp_path / "transactions").write_bytes(lzma.decompress(log.read_bytes()))

@@ -65,7 +65,7 @@ def test_the_pool_counts_the_tasks_that_fit(simulated):
         ("plain", True, "Twice the workers would help"),
         ("slow-manager", False, "the manager could serve no more"),
         ("by-the-clock", False, "waited for earlier results or for the application"),
-        ("limited", False, "kept at most 6 tasks submitted; without that limit (Makeflow's -J)"),
+        ("limited", False, "kept at most 6 tasks submitted; without that limit (in Makeflow, -J)"),
     ],
 )
 def test_the_sentence_names_the_limit(simulated, kind, would_help, words):

@@ -44,6 +44,13 @@ slow as (
     qualify count(*) over (partition by run_id) <= working_hosts / 2
 )
 
-select run_id, task_id, attempt, host_label, run_s, usual_s, not_below_zero(run_s - usual_s) as delay_s
-from compared
-semi join slow using (run_id, host_label)
+select run_id, task_id, attempt, host_label, run_s, elsewhere_s as usual_s, not_below_zero(run_s - elsewhere_s) as delay_s
+from (
+    select
+        *,
+        coalesce(median(run_s) filter (is_slow is null) over (partition by run_id, category, batch), usual_s) as elsewhere_s
+    from compared
+    semi join slow using (run_id)
+    left join (select *, true as is_slow from slow) using (run_id, host_label)
+)
+where is_slow
