@@ -7,7 +7,7 @@ with inputs as not materialized (
 
 modelled as (
     select 'replay' as basis, replayed.*, tasks, tasks_unfinished, task_s, measured_s, failure_rate, capacity_tasks,
-        silent_s, repeated_share, was_full
+        silent_s, repeated_share, was_short_of_workers
     from int_replay_scaling as replayed
     inner join inputs using (run_id)
     union all by name
@@ -85,7 +85,7 @@ phrased as (
             when had_short_queue and is_gain(own_s, doubled_without_limit_s)
                 then format(', as tasks seldom waited; without a limit such as Makeflow''s -J, {} at best', unlimited_time)
             when basis = 'counters' then ', as the pool was seldom full while tasks waited'
-            when was_full then ', as they would have come as late as the others'
+            when was_short_of_workers then ', as they would have come as late as the others'
             else ', as tasks waited for earlier results or for the application'
         end as reason
     from timed

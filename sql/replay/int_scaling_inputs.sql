@@ -7,7 +7,7 @@ with demand as (
         -- Tasks seldom waited, or waited beside idle workers.
         sum(share) filter (situation in ('idle', 'other', 'backlog_idle')) >= 0.9 as had_room,
         sum(share) filter (situation in ('idle', 'other')) >= 0.9 as had_short_queue,
-        sum(share) filter (situation = 'backlog_full') >= 0.5 as was_full
+        max(mean_on_workers) filter (situation = 'backlog_full' and share >= 0.5) as mostly_full_at
     from run_situations
     semi join changed_runs using (run_id)
     group by run_id
@@ -32,7 +32,7 @@ inputs as (
         end as repeated_share,
         had_short_queue,
         had_room,
-        was_full,
+        mostly_full_at < 0.75 * tasks_at_once as was_short_of_workers,
         if(capacity_tasks > 10, capacity_tasks, null) as capacity_tasks  -- CCTools' own estimate of the tasks that the manager can keep running; NULL at its floor of 10, which also means no data.
     from run_totals
     semi join changed_runs using (run_id)
