@@ -9,7 +9,8 @@ from queuescope.config import Settings
 
 _DRAFT = {
     "storage_compatibility_version": "v1.4.0",
-    "default_block_size": "65536",
+    # Left alone, every checkpoint writes the large tables again to close small holes, and the file doubles.
+    "max_vacuum_tasks": "1",
     # A draft that does not finish is thrown away, so it needs no log on disk until it is published.
     "fsync_mode": "none",
     "checkpoint_threshold": "1TB",
