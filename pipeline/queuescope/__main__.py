@@ -3,13 +3,16 @@
 import gc
 import sys
 
-from queuescope.cli import main
-
 
 def run() -> int:
     gc.set_threshold(100_000)  # Imports and query results make many objects and little garbage.
     try:
+        from queuescope.cli import main
+
         return main()
+    except KeyboardInterrupt:  # Before the command has begun.
+        sys.stderr.write("queuescope: Interrupted.\n")
+        return 130
     finally:
         gc.freeze()  # Spares a last collection of memory that is about to be given back.
 

@@ -30,6 +30,19 @@ def test_quick_commands_load_nothing_heavy(warehouse, arguments, allowed):
     assert loaded & {"duckdb", "polars", "altair", "rich", "pandas", "numpy", "pyarrow", "filelock"} == allowed
 
 
+@pytest.mark.parametrize("module", ["errors", "cli/status", "settings_file"])
+def test_ctrl_c_during_the_first_imports_is_one_line(module):
+    program = f"""
+import signal, sys
+sys.addaudithook(lambda event, what: event == "exec" and what[0].co_filename.endswith("{module}.py")
+    and signal.raise_signal(signal.SIGINT))
+from queuescope.__main__ import run
+sys.exit(run())
+"""
+    ended = subprocess.run([sys.executable, "-c", program, "status"], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (130, "queuescope: Interrupted.\n")
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
