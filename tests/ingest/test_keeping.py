@@ -196,6 +196,22 @@ def test_patterns_are_remembered_with_their_path(settings, logs):
     assert ingest(replace(settings, exclude=("old/*",), prune=True)).runs == 1
 
 
+def test_excluding_every_file_is_not_taken_for_an_unmounted_disk(settings):
+    for everything in ("*", settings.raw[0].name):
+        with pytest.raises(UserError, match="No file is left to read after excluding"):
+            ingest(replace(settings, exclude=(everything,)))
+    ingest(settings)
+    summary = ingest(replace(settings, exclude=("first", "old")))
+    assert (summary.runs, summary.files_missing, summary.vanished) == (2, 2, [])
+
+
+def test_files_that_gave_nothing_do_not_keep_a_moved_archive_missed(settings, tmp_path):
+    (settings.raw[0] / "Makefile").write_text("all:\n\tmake -C old\n")
+    ingest(settings)
+    summary = ingest(replace(settings, raw=(settings.raw[0].rename(tmp_path / "elsewhere"),)))
+    assert (summary.files, summary.files_moved, summary.files_missing, summary.vanished) == (3, 3, 0, [])
+
+
 def test_the_samples_leave_when_real_data_arrives_and_never_return(settings, logs, tmp_path):
     raw = tmp_path / "clone/raw"
     shutil.copytree(ROOT / "raw/samples/pages", raw / "samples/pages")

@@ -48,7 +48,7 @@ def run(args: argparse.Namespace, settings: Settings, *, allow_samples: bool = T
             say(f"{counted(summary.files_missing, 'file')} missing: gone or unreadable, with all rows kept.")
     if summary.skipped and (summary.has_new_skips or args.strict or not quiet):
         say(f"{counted(summary.skipped, 'problem')}: some input was skipped. `queuescope status` says where and why.")
-    for line in (*summary.notes, *_vanished(summary.vanished)):
+    for line in (*summary.notes, *_vanished(summary.vanished, settings)):
         say(line)
     if summary.vanished:
         return ExitCode.PATH_VANISHED
@@ -73,10 +73,11 @@ def _changes(summary: "Summary") -> str:
     return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "nothing new"
 
 
-def _vanished(paths: list[str]) -> Iterator[str]:
+def _vanished(paths: list[str], settings: Settings) -> Iterator[str]:
     for path in paths[:_MOST_LISTED]:
         yield f"queuescope: {path} is gone or empty. Its data is kept. Is the disk mounted?"
     if rest := paths[_MOST_LISTED:]:
         yield f"queuescope: and so {'is' if len(rest) == 1 else 'are'} {counted(len(rest), 'more path')}."
     if paths:
-        yield "To keep the data and stop looking there, build once with --exclude PATH."
+        also = ", and take it out of `raw` if the settings file names it" if settings.file_names_raw else ""
+        yield f"To keep the data and stop looking there, build once with --exclude PATH{also}."

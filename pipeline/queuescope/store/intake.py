@@ -14,7 +14,7 @@ from queuescope.store.batches import cut_into_batches, read_batch
 from queuescope.store.changes import Manifest, find_changes
 from queuescope.store.executors import read_all
 from queuescope.store.moves import find_moved
-from queuescope.store.roots import Listing
+from queuescope.store.roots import Listing, holds_any
 from queuescope.store.shelf import Shelf
 from queuescope.store.summary import Progress
 from queuescope.store.tables import SCHEMAS
@@ -61,6 +61,7 @@ def take_in(
     gone = changes.gone | earlier
     was_missing = set(shelf.rows("absences").filter("is_missing").collect()["path"])
     moved = find_moved(shelf, gone, gone - was_missing, just_read) if gone else set()
+    moved |= _moved_along(listing.vanished, gone - moved, moved, manifest)
     shelf.forget(moved)
     missing = (gone - moved) | causes.keys()
     messages = causes | {stored_path(path): _why_unreachable(path) for path in changes.unreachable}
@@ -86,6 +87,14 @@ def _read(units: list[list[RawFile]], settings: Settings, progress: Progress) ->
     for parts in read_all(settings, read_batch, list(cut_into_batches(units)), count):
         fresh.add(parts)
     return fresh
+
+
+def _moved_along(vanished: list[str], missing: set[str], moved: set[str], manifest: Manifest) -> set[str]:
+    """Files that gave no rows, under a path whose others have all turned up elsewhere."""
+    rowless = missing - manifest.with_rows
+    roots = [root for root in map(stored_path, vanished) if holds_any(root, moved)]
+    emptied = tuple(os.path.join(root, "") for root in roots if not holds_any(root, missing - rowless))
+    return {path for path in rowless if path.startswith(emptied)}
 
 
 def _keep_as_they_were(shelf: Shelf, paths: set[str]) -> set[str]:

@@ -47,7 +47,9 @@ def _repeated(shelf: Shelf, suspects: set[str], gone: set[str], *, within_folder
     lasting_key = pl.when(~pl.col("run_key").is_in(graph_keys.implode())).then("run_key")
     for table in SCHEMAS.keys() - BOOKKEEPING:
         unplaced = [lasting_key] if table in graph.FORMAT.tables else []
-        columns = [name for name in SCHEMAS[table] if name not in ("path", "member")]
+        # A later reader may fill columns that an earlier one left unknown.
+        known = shelf.rows(table, of=suspects).select(pl.exclude("path", "member").count()).collect()
+        columns = [name for name in known.columns if known[name].item()] or known.columns
         quick = [name for name in _QUICK_TO_COMPARE if name in columns]
         for compared in filter(None, (quick, columns)):  # Most suspects are cleared by the first.
             row = pl.struct(*compared, *[_FOLDER] * within_folder).hash().alias("row")

@@ -52,7 +52,7 @@ def survey(settings: Settings, remembered: Remembered) -> Listing:
 
     if not files and (settings.prune or not remembered.roots):
         only_samples = f"Only the samples were found, and {settings.warehouse} holds real data. Is the disk mounted?"
-        raise UserError(only_samples if samples else no_files(", ".join(roots or remembered.roots)))
+        raise UserError(only_samples if samples else _why_no_files(roots, settings))
 
     empty = _without_files(roots, files)
     vanished = [root for root in empty if root in remembered.roots and not settings.prune]
@@ -84,10 +84,16 @@ def _scan(roots: Mapping[str, Root], settings: Settings) -> tuple[dict[str, Stam
     return scan({root: each.exclude for root, each in roots.items()}, outputs=(settings.warehouse, settings.site))
 
 
+def _why_no_files(roots: Mapping[str, Root], settings: Settings) -> str:
+    if patterns := sorted({*settings.exclude, *(pattern for each in roots.values() for pattern in each.exclude)}):
+        return f"No file is left to read after excluding {', '.join(patterns)}."
+    return no_files(", ".join(roots) or "the remembered paths")
+
+
 def _without_files(roots: Mapping[str, Root], files: Mapping[str, Stamp]) -> list[str]:
-    """A root that links to another has files, though they are listed under the other's name."""
+    """A root has files though they are all excluded, or listed under the name of another that it links to."""
     candidates = [root for root in roots if root not in files and not holds_any(root, files)]
-    return [root for root in candidates if why_unusable(root) or not scan({root: roots[root].exclude})[0]]
+    return [root for root in candidates if why_unusable(root) or not scan({root: ()})[0]]
 
 
 def holds_any(root: str, paths: Mapping[str, object] | set[str]) -> bool:
