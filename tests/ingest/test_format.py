@@ -81,6 +81,13 @@ def test_format_1_takes_new_files_and_keeps_its_users_models_and_rules(format_1,
     assert ingest(replace(settings, raw=(ROOT / "raw/samples/pages", logs[0]))).runs == len(expected["runs"])
 
 
+def test_a_file_that_an_earlier_reader_read_is_found_again_elsewhere(format_1, query):
+    settings, _ = format_1
+    trace = shutil.copy(ROOT / "raw/samples/pages/elastic-yarn-3jobs.txt", settings.warehouse.parent)
+    ingest(replace(settings, raw=(Path(trace),)))
+    assert query(settings, "select status from sources where format = 'sls'") == [("read",)]
+
+
 def test_migration_keeps_and_names_whatever_of_a_users_has_a_name_that_is_now_ours(format_1, query, capsys):
     settings, _ = format_1
     with_stock_duckdb(
@@ -186,6 +193,35 @@ for _ in range(2):
         assert ingest(replace(settings, prune=True)).runs == 1
         assert analyst.communicate("\n\n")[0] == "2\n"
     assert query(settings, "select count(distinct run_id) from snapshots, scratch") == [(1,)]
+
+
+@pytest.mark.parametrize("statement", ["create table late as select 7", "select 7"])
+def test_what_a_session_writes_after_a_build_blocks_nothing_and_is_kept_aside(settings, query, logs, statement):
+    ingest(settings)
+    session = """
+import duckdb, sys
+with duckdb.connect(sys.argv[1]) as con:
+    print(flush=True)
+    for statement in sys.stdin:
+        con.execute(statement)
+        print(flush=True)
+"""
+    database = settings.warehouse / "warehouse.duckdb"
+    with subprocess.Popen([sys.executable, "-c", session, database], stdin=-1, stdout=-1, text=True) as analyst:
+        analyst.stdout.readline()
+        shutil.copy(logs[2], settings.raw[0] / "third")
+        [note] = ingest(settings).notes
+        print(statement, file=analyst.stdin, flush=True)
+        analyst.stdout.readline()
+        assert query(settings, "select count(*) from runs") == [(3,)]
+        assert with_stock_duckdb(settings.warehouse, "select count(*) from runs") == [(3,)]
+    [kept] = settings.warehouse.glob("*.session-*")
+    assert str(kept) in note
+    ingest(settings)
+    assert kept.exists() == ("late" in statement)
+    if kept.exists():
+        with duckdb.connect(kept) as con:
+            assert con.execute("from late").fetchall() == [(7,)]
 
 
 def test_a_new_connection_sees_a_new_build_while_an_old_one_is_open(settings, query, logs):

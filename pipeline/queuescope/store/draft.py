@@ -7,20 +7,37 @@ from pathlib import Path
 
 import duckdb
 
+from queuescope import threads
 from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.store import ledger
 from queuescope.store.engine import connect_to_draft
 from queuescope.store.ledger import LastBuild, Part
-from queuescope.store.location import DATABASE, FORMAT, draft_folder, identity, parts_on_disk
+from queuescope.store.location import DATABASE, FORMAT, LOG, draft_folder, identity, parts_on_disk
+from queuescope.store.sessions import set_log_aside
 
 
 def copy_database(warehouse: Path, folder: Path) -> Path:
     """With its log, which holds what a session that is still open has written."""
+    copied = identity(warehouse / DATABASE)
     shutil.copyfile(warehouse / DATABASE, folder / DATABASE)
     with contextlib.suppress(FileNotFoundError):
-        shutil.copyfile(warehouse / f"{DATABASE}.wal", folder / f"{DATABASE}.wal")
+        shutil.copyfile(warehouse / LOG, folder / LOG)
+        if _has_foreign_log(folder / DATABASE):
+            (folder / LOG).unlink()
+            if identity(warehouse / DATABASE) == copied:
+                with contextlib.suppress(OSError):  # Only stock DuckDB needs it out of the way.
+                    set_log_aside(warehouse)
     return folder / DATABASE
+
+
+def _has_foreign_log(database: Path) -> bool:
+    """A session that outlives a build logs its writes beside the new database, which DuckDB then refuses to open."""
+    try:
+        duckdb.connect(database, read_only=True, config={**threads.duckdb_options(1)}).close()
+    except duckdb.IOException as error:
+        return "WAL" in str(error)
+    return False
 
 
 def refuse_later_format(store_format: object, warehouse: Path) -> None:
@@ -45,7 +62,7 @@ def start_draft(settings: Settings) -> LastBuild:
                 raise UserError(f"{database} is damaged. Build it again with --full.") from None
         # It may hold a user's tables, which somebody could still save.
         shutil.move(folder / DATABASE, warehouse / f"{DATABASE}.damaged")
-        (folder / f"{DATABASE}.wal").unlink(missing_ok=True)
+        (folder / LOG).unlink(missing_ok=True)
     return LastBuild(parts=[Part(name) for name in sorted(parts_on_disk(warehouse))])
 
 

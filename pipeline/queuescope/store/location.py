@@ -10,6 +10,7 @@ from queuescope.errors import UserError
 
 FORMAT = 2  # Raise it, and add a migration, whenever an older release's warehouse could not be used as it is.
 DATABASE = "warehouse.duckdb"
+LOG = f"{DATABASE}.wal"  # Where DuckDB keeps what a session has written, until it closes.
 
 # A part is written in PENDING, is CURRENT once published, and is RETIRED until the build after the one that replaced
 # it. So a glob over parquet/ gives each row once, and a session that was opened earlier still finds its parts.

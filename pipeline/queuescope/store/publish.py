@@ -12,7 +12,8 @@ from filelock import FileLock, Timeout
 
 from queuescope.errors import ExitCode, UserError
 from queuescope.files import sync
-from queuescope.store.location import CURRENT, DATABASE, PENDING, RETIRED, draft_folder, identity, parts_on_disk
+from queuescope.store import sessions
+from queuescope.store.location import CURRENT, DATABASE, PENDING, RETIRED, draft_folder, parts_on_disk
 
 
 class Busy(UserError):
@@ -34,7 +35,8 @@ def locked(folder: Path) -> Iterator[None]:
             who = holder.read_text() or who
         raise Busy(f"{folder} is being built by {who}. Try again when it has finished.") from None
     with lock:
-        holder.write_text(f"process {os.getpid()} on {socket.gethostname()} since {_now('%Y-%m-%d %H:%M:%S UTC')}")
+        now = time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime())
+        holder.write_text(f"process {os.getpid()} on {socket.gethostname()} since {now}")
         try:
             yield
         finally:
@@ -47,6 +49,7 @@ def building(warehouse: Path) -> Iterator[None]:
     with locked(warehouse):
         shutil.rmtree(draft_folder(warehouse), ignore_errors=True)  # Left by a build that was killed.
         draft_folder(warehouse).mkdir()
+        sessions.drop_unwritten(warehouse)
         try:
             yield
         finally:
@@ -73,26 +76,17 @@ def sweep(warehouse: Path, folders: Iterable[str] = (PENDING, RETIRED)) -> None:
                 emptied.rmdir()
 
 
-def publish(warehouse: Path, parts: list[str], started_from: list[int] | None, *, durable: bool = True) -> list[Path]:
-    """Replace the database with the draft. Returns the files that hold what a session wrote in the meantime."""
+def publish(warehouse: Path, parts: list[str], started_from: list[int] | None, *, durable: bool = True) -> Path | None:
+    """Replace the database with the draft. Returns the file that holds what a session writes to the old one."""
     database, draft = warehouse / DATABASE, draft_folder(warehouse) / DATABASE
     new_parts = [warehouse / CURRENT / name for name in parts_on_disk(warehouse, PENDING).intersection(parts)]
     arrange(warehouse, parts)
     for path in {draft, *new_parts, *(part.parent for part in new_parts)} if durable else ():
         sync(path)
-    until = _now("until-%Y%m%dT%H%M%SZ")
-    set_aside: list[Path] = []
-    if started_from and database.exists() and identity(database) != started_from:
-        set_aside = [shutil.copyfile(database, warehouse / f"{DATABASE}.{until}")]
-    # DuckDB would try to apply the old database's log to the new one.
-    with contextlib.suppress(FileNotFoundError):
-        (warehouse / f"{DATABASE}.wal").rename(warehouse / f"{DATABASE}.wal-{until}")
+    kept = sessions.keep_for_session(warehouse, started_from) if started_from and database.exists() else None
+    sessions.set_log_aside(warehouse)  # DuckDB would try to apply the old database's log to the new one.
     draft.replace(database)
     if durable:
         sync(warehouse)
     sweep(warehouse, [PENDING])
-    return set_aside
-
-
-def _now(pattern: str) -> str:
-    return time.strftime(pattern, time.gmtime())
+    return kept

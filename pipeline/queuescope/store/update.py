@@ -78,8 +78,10 @@ def update(
             con.execute("checkpoint")  # Closing would do it too, but would keep quiet about a full disk.
         progress("Building tables", 1, 1)
 
-    for copy in publish.publish(warehouse, names, last.database, durable=not settings.is_throwaway):
-        notes.append(f"The database was changed during the build. Those changes are in {copy}.")
+    if kept := publish.publish(warehouse, names, last.database, durable=not settings.is_throwaway):
+        notes.append(
+            f"A DuckDB session has used the old database. What it writes after this build began goes to {kept}."
+        )
     if listing and not settings.is_throwaway:
         found = replace(listing, roots=remembered.roots, vanished=summary.vanished)
         fingerprint = "" if intake.must_retry else receipt.fingerprint(found, settings)
