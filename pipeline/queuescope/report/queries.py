@@ -61,9 +61,6 @@ class Query:
         self.requires = _directive(self._text, "requires")
         # A costly query may name the tables that decide its rows, to be watched for changes in its place.
         self.follows = _directive(self._text, "follows from")
-        self.page_key = f"{self._key}::varchar"
-        if page.digits:
-            self.page_key = f"left({mask.key(page, str(self._key))}, {page.digits})"
 
     @property
     def has_key(self) -> bool:
@@ -76,27 +73,26 @@ class Query:
             return dict.fromkeys(self.follows, "0" if self._key == "run_id" else "sum(hash(row_))")
         return {self.table: "sum(hash(row_))" if self.is_for_charts else "hash(list(hash(row_) order by rowid))"}
 
-    def run(self, keys: Sequence[str] = ()) -> None:
-        """For these keys, or for all. The tables that it follows are narrowed too, whatever it does with them."""
+    def run(self, where: str = "") -> None:
+        """For some pages, or for all. The tables that it follows are narrowed too, whatever it does with them."""
         select = f"from (\n{self._text}\n)"
-        if keys:
-            where = self._where(keys)
+        if where:
             narrowed = ", ".join(f"{table} as not materialized (from {table} {where})" for table in self.follows)
             if self.is_for_charts:
                 select = f"{select} {where}"
-            else:  # The filter is a join, which need not keep the order.
+            else:  # A long filter becomes a join, which need not keep the order.
                 numbered = f"(select *, row_number() over () as place_ {select})"
                 select = f"select * exclude (place_) from {numbered} {where} order by place_"
             select = f"with {narrowed} {select}" if narrowed else select
         self._con.execute(f"create or replace temp table {self.table} as {select}")
 
-    def results(self, keys: Sequence[str] = ()) -> dict[str, Any]:
+    def results(self, where: str = "") -> dict[str, Any]:
         """What it gave, as it may be shown, by the key of its page or else under ""."""
         held = self._con.sql(f"from {self.table}")
         types = dict(zip(held.columns, held.types, strict=True))
         shown = self._mask.columns(types, declarations(self._text), str(self._file))
-        group = self.page_key if self._page.key else "''"
-        source = f"{self.table} {self._where(keys) if keys else ''}"
+        group = _page_key(self._page, self._mask) if self._page.key else "''"
+        source = f"{self.table} {where}"
         return self._datasets(shown, types, group, source) if self.is_for_charts else self._rows(shown, group, source)
 
     def _rows(self, shown: dict[str, str], group: str, source: str) -> dict[str, list[Any]]:
@@ -127,12 +123,6 @@ class Query:
             for key, size, rows in found or [("", 0, "")]
         }
 
-    def _where(self, keys: Sequence[str]) -> str:
-        # The bounds let a scan skip blocks, and one text is parsed far sooner than a long list.
-        listed = f"select unnest(from_json({quote_text(json.dumps(list(keys)))}, '[\"varchar\"]'))"
-        bounds = f"{quote_text(min(keys))} and {quote_text(max(keys))}"
-        return f"where {self.page_key} between {bounds} and {self.page_key} in ({listed})"
-
 
 class PageQueries:
     """Everything that one kind of page reads: KIND/*.sql for its text, and KIND/charts/*.sql for its script."""
@@ -144,12 +134,17 @@ class PageQueries:
         files = [*sorted(folder.glob("*.sql")), *sorted(folder.glob("charts/*.sql"))]
         self._all = [Query(con, file, mask, page) for file in files]
         self._live = [query for query in self._all if all(map(has_rows, query.requires))]
-        self._pages_in_all = 0
+        self._key = _page_key(page, mask)
+        self._places: dict[str, int] = {}  # Of each key among all, in order.
+
+    @property
+    def _own(self) -> Query:
+        """The query that lists the pages of a keyed kind."""
+        return next(query for query in self._all if query.name == self._name)
 
     def versions(self) -> list[Version]:
         """Every page of a keyed kind, found far more cheaply than by making it."""
-        key = self._page.key
-        own = next(query for query in self._all if query.name == self._name)
+        key, own = self._page.key, self._own
         if key is None or own not in self._live:
             return []
         own.run()
@@ -168,26 +163,26 @@ class PageQueries:
             f" {bits}::ubigint as bits from {table} as row_ group by {key}"
             for (table, checksum), bits in watched.items()
         )
-        shown = own.page_key if self._page.digits else self._mask.key(self._page, key)
+        shown = self._key if self._page.digits else self._mask.key(self._page, key)
         found = self._con.execute(
-            f"select {own.page_key}, {shown}, sum(checksum), sum(size), bit_or(bits) from ("
+            f"select {self._key}, {shown}, sum(checksum), sum(size), bit_or(bits) from ("
             f" select {key}, sum(checksum) as checksum, sum(size) as size, bit_or(bits) as bits"
             f" from ({checksums}) group by {key}"
             f") semi join {own.table} using ({key}) group by 1, 2 order by 1"
         ).fetchall()
-        self._pages_in_all = len(found)
+        self._places = {key: place for place, (key, *_) in enumerate(found)}
         return list(map(Version._make, found))
 
     def contexts(self, versions: Sequence[Version]) -> Iterator[dict[str, Any]]:
         """The template's variables for each of these pages, which `versions` has listed."""
-        found = {}
+        keys = [version.key for version in versions]
+        where, found = self._where(keys), {}
         for number, query in enumerate(self._live):
-            if keys := [version.key for version in versions if version.queries >> number & 1]:
-                wanted = keys if len(versions) < self._pages_in_all else ()
+            if any(version.queries >> number & 1 for version in versions):
                 if query.follows:
-                    query.run(wanted)
-                found[query] = query.results(() if query.follows else wanted)
-        return self._variables(found, [version.key for version in versions])
+                    query.run(where)
+                found[query] = query.results("" if query.follows else where)
+        return self._variables(found, keys)
 
     def context(self, keys: Sequence[str] = ()) -> dict[str, Any]:
         """The variables of one page: of its one key, of the chosen keys, or of a kind that has none."""
@@ -195,9 +190,20 @@ class PageQueries:
         for query in self._live:
             has_key = query.has_key
             if keys or not has_key:
-                query.run(keys if has_key else ())
+                query.run(_among(self._key, keys) if has_key else "")
                 found[query] = query.results()
         return next(self._variables(found, keys if self._page.key else [""]))
+
+    def _where(self, keys: Sequence[str]) -> str:
+        """The cheapest filter for these keys, which are in the order of `versions`."""
+        if len(keys) == len(self._places):
+            return ""
+        if self._places[keys[-1]] - self._places[keys[0]] == len(keys) - 1:
+            return f"where {self._key} between {quote_text(keys[0])} and {quote_text(keys[-1])}"
+        if self._page.digits:  # Only a filter on the column itself reaches into a view.
+            ids = self._con.execute(f"select {self._page.key} from {self._own.table} {_among(self._key, keys)}")
+            return _among(str(self._page.key), [id for (id,) in ids.fetchall()])
+        return _among(self._key, keys)
 
     def _variables(self, found: dict[Query, dict[str, Any]], keys: Sequence[str]) -> Iterator[dict[str, Any]]:
         texts = [(query.name, found.get(query, {})) for query in self._all if not query.is_for_charts]
@@ -209,6 +215,17 @@ class PageQueries:
                 "datasets": "{" + ",".join([f'"{name}":{dataset.json}' for name, dataset in datasets.items()]) + "}",
                 "chart_rows": lambda name, datasets=datasets: datasets[name].records(),
             }
+
+
+def _page_key(page: Page, mask: Mask) -> str:
+    """The SQL that says to which page a row belongs."""
+    key = page.key or page.chosen_by
+    return f"left({mask.key(page, str(key))}, {page.digits})" if page.digits else f"{key}::varchar"
+
+
+def _among(column: str, keys: Sequence[str]) -> str:
+    """A list of constants, unlike a subquery, is pushed down through the windows and groups of a view."""
+    return f"where {column} in ({', '.join(map(quote_text, keys))})"
 
 
 def _json_value(value: str, type: DuckDBPyType, is_time: bool) -> str:

@@ -1,5 +1,6 @@
 -- Each run's 50 largest task categories.
 -- public: max_cores, max_memory
+-- follows from: categories
 select
     run_id, category, tasks_succeeded, tasks_failed, tasks_waiting, tasks_running,
     regexp_extract(columns('^max_(cores|memory)$'), '^[~>]?[\d.]+$'),

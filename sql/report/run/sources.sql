@@ -1,4 +1,5 @@
 -- The 20 files that tell most of each run.
+-- follows from: run_sources
 select
     run_id, path, member, format, snapshots, first_seen_at, last_seen_at,
     count(*) over (partition by run_id) as in_all

@@ -1,4 +1,5 @@
 -- A run's last known counters and gauges.
+-- follows from: run_totals
 select
     run_id,
     tasks_submitted, tasks_dispatched, tasks_done, tasks_unsuccessful, tasks_cancelled, tasks_exhausted_attempts,
