@@ -49,6 +49,7 @@ sys.exit(run())
         (["build", "missing"], "No such file or folder"),
         (["report"], "no warehouse"),
         (["status"], "no warehouse"),
+        (["status", "--warehouse", __file__], "is the folder that holds"),
         (["report", "--run", "abc"], "--output"),
         (["status", "--config", "missing.toml"], "missing.toml"),
     ],

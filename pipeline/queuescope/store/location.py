@@ -23,6 +23,8 @@ Parts = dict[str, list[Path]]  # The Parquet files of each stored table.
 
 def existing_database(settings: Settings) -> Path:
     database = settings.warehouse / DATABASE
+    if settings.warehouse.is_file():
+        raise UserError(f"{settings.warehouse} is a file. A warehouse is the folder that holds {DATABASE}.")
     if not database.is_file():
         raise UserError(f"There is no warehouse in {settings.warehouse}. Run `queuescope build`, or pass --warehouse.")
     return database
