@@ -28,7 +28,7 @@ qualify row_number() over (
     partition by run_id, identity order by format != 'history', observed_at, path, member, line desc, record_id
 ) > 1
 union by name
--- A category's log repeats a part of what the log of the whole manager says.
+-- Logs that only repeat another source of their run.
 select run_id, record_id
 from changed_records
 where run_key in (select run_key from int_run_keys where is_redundant)
