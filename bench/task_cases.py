@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.measure import Measurement, best_of, measure
+from bench.measure import Command, Measurement, best_of, measure
 from bench.results import Row, describe, faster, under, within
 from bench.workbench import Workbench, cctools, queuescope
 
@@ -39,14 +39,15 @@ def interfaces(bench: Workbench) -> Iterator[Row]:
     runs = sorted(few.glob("vine-run-info/*"))
     month = bench.cold("ingest", bench.month).output
     page = bench.new_folder() / "comparison.html"
-    for work, command in {
+    commands: dict[str, Command] = {
         "`explain` of one TaskVine run's folder": queuescope(output, "explain", runs[0]),
         "`compare` of two such folders": queuescope(output, "compare", *runs[:2]),
         f"`compare --output` of {len(runs[:50])}": queuescope(output, "compare", *runs[:50], "--output", page),
         f"`digest` of {bench.month_days} days of history": queuescope(month, "digest"),
         "Library: `read` one run and `explain` it": [sys.executable, "-c", LIBRARY_READ, runs[0]],
         "Library: `open` that history and fetch `runs`": [sys.executable, "-c", LIBRARY_SQL, month / "warehouse"],
-    }.items():
+    }
+    for work, command in commands.items():
         yield Row(work, describe(best_of(command)))
 
 

@@ -20,7 +20,7 @@ INTERPRETED_BYTES = 1 << 20
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_CHECKED = {"boundscheck": True}
+_CHECKED: dict[str, Any] = {"boundscheck": True}
 # Counting references to arrays would take longer than the loops themselves. Without it they cannot allocate.
 _UNCOUNTED = {"_nrt": False}
 
@@ -62,7 +62,7 @@ def unsigned(index: int) -> int:
     return index & 0x7FFFFFFF
 
 
-def compiled(function: Function, **options: bool) -> Function:
+def compiled(function: Function, **options: Any) -> Function:
     """The function as machine code, which is kept on disk after its first call."""
     with _loading:
         return cast(Function, _compiled(function, **options))
@@ -74,7 +74,7 @@ def _digest_of(folder: Path) -> str:
 
 
 @functools.cache
-def _compiled(function: Callable[..., Any], **options: bool) -> Any:
+def _compiled(function: Callable[..., Any], **options: Any) -> Any:
     import numba.extending
 
     while _helpers:

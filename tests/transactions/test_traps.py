@@ -105,6 +105,10 @@ LOGS = {
         5 TASK 1 RETRIEVED SUCCESS  0  {worker_times(2, 5)}
         9 TASK 2 RETRIEVED SUCCESS  1  {worker_times(5, 8)}
         10 MANAGER 1 END 0"""),
+    "cut_group": log(f"""{opening(cores=1)}
+        0 TASK 1 RUNNING worker-a  {ONE_CORE}
+        0 TASK 2 RUNNING worker-a  {ONE_CORE}
+        9 APPLICATION still waiting"""),
     "slow_clock": log(f"""{opening()}
         {task(1, 0, 10, 20, "SUCCESS  0  " + worker_times(12 - 3600, 20 - 3600))}
         {task(2, 20, 20, 30, 'SUCCESS  0  {} {"time_worker_start":[0,"s"],"time_worker_end":[0,"s"]}')}"""),
@@ -257,6 +261,10 @@ def test_a_task_group_cannot_use_more_cores_than_its_worker_has(rows):
     assert rows("group", "int_task_readings", "max(cores_inuse), max(tasks_running), max(tasks_on_workers)") == [
         (1, 1, 2)
     ]
+
+
+def test_nor_can_it_run_more_tasks_when_the_log_ends_before_their_results(rows):
+    assert rows("cut_group", "int_task_readings", "max(tasks_running), max(tasks_on_workers)") == [(1, 2)]
 
 
 def test_a_workers_times_are_moved_to_the_managers_clock(rows):

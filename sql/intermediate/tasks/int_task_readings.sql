@@ -39,7 +39,8 @@ select
     tasks_waiting,
     tasks_ready,
     tasks_on_workers,
-    tasks_running,
+    -- An attempt with no result has no start time, and seems to run while it only waits its turn in a task group.
+    tasks_running * coalesce(share_of(nullif(cores_total, 0), claimed_running), 1) as tasks_running,
     tasks_with_results,
     workers_connected,
     workers_busy,
