@@ -17,6 +17,7 @@ MAX_DEFAULT_JOBS = 8
 THREADS_PER_JOB = 10
 FIXED_THREADS = 30
 
+_TRIM_THRESHOLD, _TOP_PAD, _MMAP_THRESHOLD = -1, -2, -3  # From malloc.h.
 _PROC = Path("/proc")
 _CGROUPS = Path("/sys/fs/cgroup")
 
@@ -49,8 +50,17 @@ def environment(wanted: int | None) -> dict[str, str]:
         "NUMPY_MADVISE_HUGEPAGE": "0",  # Scanners ask for much room and use little of it.
         "ARROW_DEFAULT_MEMORY_POOL": "system",
         "JE_ARROW_MALLOC_CONF": "background_thread:false",
-        "_RJEM_MALLOC_CONF": "max_background_threads:1,narenas:1,dirty_decay_ms:5000,muzzy_decay_ms:5000",  # polars.
+        "_RJEM_MALLOC_CONF": "max_background_threads:1,narenas:1,dirty_decay_ms:1500,muzzy_decay_ms:0,oversize_threshold:0",  # polars.
     }
+
+
+def keep_freed_memory() -> None:
+    """For a process of our own. Left alone, glibc spends a tenth of a large build on fresh pages."""
+    import ctypes
+
+    if tune := getattr(ctypes.CDLL(None), "mallopt", None):
+        for option, size in ((_TRIM_THRESHOLD, 300 << 20), (_TOP_PAD, 64 << 20), (_MMAP_THRESHOLD, 60 << 20)):
+            tune(option, size)
 
 
 @functools.cache

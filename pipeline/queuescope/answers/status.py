@@ -21,17 +21,17 @@ LISTED_IN_JSON = 100
 _TOTALS = """
     with newest as (
         select greatest(
-            (select max(last_seen_at) from runs where epoch(last_seen_at) < {now} + 3600),
+            (select max(last_seen_at) from run_totals where epoch(last_seen_at) < {now} + 3600),
             (select max(observed_at) from stored_services where observed_at < make_timestamp(({now} + 3600) * 1000000))
         ) as newest_at
     )
     select
         is_samples, raw, files, files_missing,
-        (select count(*) from runs) as runs,
-        (select coalesce(sum(snapshots), 0)::bigint from runs) as snapshots,
-        (select count(distinct trace) from trace_jobs) as traces,
-        (select min(first_seen_at) from runs) as first_seen_at,
-        (select max(last_seen_at) from runs) as last_seen_at,
+        (select count(*) from run_totals) as runs,
+        (select coalesce(sum(snapshots), 0)::bigint from run_totals) as snapshots,
+        (select count(*) from traces) as traces,
+        (select min(first_seen_at) from run_totals) as first_seen_at,
+        (select max(last_seen_at) from run_totals) as last_seen_at,
         newest_at,
         if(newest_at is null, null, greatest(0, {now} - epoch(newest_at))) as age_s,
         built_at, duration_s, version, files_added, files_changed, files_removed,

@@ -38,6 +38,7 @@ def main(argv: list[str] | None = None) -> int:
         settings = load_settings(args)
         if argv is None:  # The libraries read these once, when they are imported.
             os.environ.update(threads.environment(settings.jobs))
+            threads.keep_freed_memory()
         with warnings.catch_warnings():  # Opening a warehouse may migrate it, and then has things to tell.
             warnings.filterwarnings("always", category=UserWarning, module="queuescope")
             warnings.showwarning = lambda message, *where: say(str(message))

@@ -146,7 +146,7 @@ class _Run:
         self.state[model.name] = self.state[model.name]._replace(is_empty=is_empty)
 
     def _slices(self, con: DuckDBPyConnection, model: Model, *, everything: bool) -> list[Slice]:
-        return self._slicer(model).slices(con, everything=everything) if model.incremental else [EVERYTHING]
+        return self._slicer(model).slices(con, model, everything=everything) if model.incremental else [EVERYTHING]
 
     def _slicer(self, model: Model) -> PartSlices | RunSlices:
         return self._part_slices if model.incremental == "part" else self.run_slices

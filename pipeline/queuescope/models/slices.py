@@ -15,8 +15,10 @@ from queuescope.models.model import INTERNAL, Model
 from queuescope.models.stored import RUN_KEYS, StoredTable, with_run_id
 from queuescope.quoting import quote_list, quote_name, quote_text
 
-# About a month of a busy catalog. Sorting this many snapshots stays well under a gigabyte.
-ROWS_PER_SLICE = 1_500_000
+# About two weeks of a busy catalog. Sorting this many snapshots takes some 300 MB.
+ROWS_PER_SLICE = 700_000
+# A model that reads only other models sees far fewer rows, and each slice costs it a plan and a scan.
+SUMMARY_FACTOR = 8
 
 Slice = Mapping[str, str]  # A select for each `changed_` view.
 EVERYTHING: Slice = {}
@@ -47,10 +49,7 @@ def narrowed(sql: str, model: Model, slice: Slice, graph: Graph) -> str:
 
     So is a view that is computed once, with the views that read it.
     """
-    reached = {model.name}
-    for name in reversed(graph.models):
-        if name in reached and name not in slice and (name == model.name or graph.models[name].kind != "table"):
-            reached |= graph.reads[name]
+    reached = _reached(model, graph, stop_at=slice)
     selects = {name: select for name, select in slice.items() if name in reached}
     reached -= {model.name, *slice}
     views = [other for name, other in graph.models.items() if name in reached]
@@ -58,6 +57,15 @@ def narrowed(sql: str, model: Model, slice: Slice, graph: Graph) -> str:
         if view.is_computed_once or (view.kind == "view" and graph.reads[view.name] & selects.keys()):
             selects[view.name] = view.sql
     return _under(selects, sql, once={view.name for view in views if view.is_computed_once})
+
+
+def _reached(model: Model, graph: Graph, stop_at: Collection[str] = ()) -> set[str]:
+    """What a model reads, itself or through views and macros."""
+    reached = {model.name}
+    for name in reversed(graph.models):
+        if name in reached and name not in stop_at and (name == model.name or graph.models[name].kind != "table"):
+            reached |= graph.reads[name]
+    return reached
 
 
 def _under(selects: Mapping[str, str], sql: str, once: Collection[str] = ()) -> str:
@@ -79,7 +87,7 @@ class PartSlices:
     def is_stale(self, con: DuckDBPyConnection) -> str:
         return f"part not in (select unnest({quote_list(self._parts - self._new)}))"
 
-    def slices(self, con: DuckDBPyConnection, *, everything: bool) -> list[Slice]:
+    def slices(self, con: DuckDBPyConnection, model: Model, *, everything: bool) -> list[Slice]:
         if everything or self._new == self._parts:
             return [EVERYTHING]
         new = {f"changed_part_{table.name}": table.select(self._new & table.parts.keys()) for table in self._stored}
@@ -97,21 +105,23 @@ class RunSlices:
         self._known_parts, self._graph = set(known_parts), graph
         self._lock = threading.RLock()
         self._counts: tuple[int, int, int] | None = None
-        self._slices: dict[bool, list[Slice]] = {}
+        self._slices: dict[tuple[bool, int], list[Slice]] = {}
 
     def is_stale(self, con: DuckDBPyConnection) -> str:
         self._compare(con)
         return "run_id in (select run_id from scratch.runs where is_stale)"
 
-    def slices(self, con: DuckDBPyConnection, *, everything: bool) -> list[Slice]:
+    def slices(self, con: DuckDBPyConnection, model: Model, *, everything: bool) -> list[Slice]:
+        reads_stored = not _reached(model, self._graph).isdisjoint(table.view for table in self._stored)
+        size = ROWS_PER_SLICE * (1 if reads_stored else SUMMARY_FACTOR)
         with self._lock:
             stale_runs, fresh_runs, rows = self._compare(con)
             everything = everything or not fresh_runs
-            if everything and rows <= ROWS_PER_SLICE:
+            if everything and rows <= size:
                 return [EVERYTHING]
-            if everything not in self._slices:
-                self._slices[everything] = self._cut(con, everything) if everything or stale_runs else []
-            return self._slices[everything]
+            if (everything, size) not in self._slices:
+                self._slices[everything, size] = self._cut(con, everything, size) if everything or stale_runs else []
+            return self._slices[everything, size]
 
     def record(self, con: DuckDBPyConnection) -> None:
         """Make this build the one that the next is compared with."""
@@ -144,15 +154,15 @@ class RunSlices:
                     select {quote_text(table.name)}, part, {key}, count(*) from ({table.select(new)}) group by all
                 """)
 
-    def _cut(self, con: DuckDBPyConnection, everything: bool) -> list[Slice]:
+    def _cut(self, con: DuckDBPyConnection, everything: bool, size: int) -> list[Slice]:
         """Runs that are close in time share a slice, and so share parts."""
-        plan = f"scratch.{'all' if everything else 'stale'}_keys"
+        plan = f"scratch.{'all' if everything else 'stale'}_keys_{size}"
         found = con.execute(f"""
             create table {plan} as
             select run_id, run_key, slice
             from {RUN_KEYS}
             inner join (
-                select run_id, sum(coalesce(row_count, 0)) over (order by first_at, run_id) // {ROWS_PER_SLICE} as slice
+                select run_id, sum(coalesce(row_count, 0)) over (order by first_at, run_id) // {size} as slice
                 from scratch.runs
                 where is_stale or {everything}
             ) using (run_id);

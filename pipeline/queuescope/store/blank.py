@@ -25,6 +25,7 @@ def start_database(draft: Path, graph: Graph, stored: Sequence[StoredTable], set
 
     def write(blank: Path) -> None:
         with connect_to_draft(blank, defaults) as con:
+            engine.tune_to_size(con, 0)
             ledger.create_ledger(con)
             build_models(con, graph, no_data, defaults)
             con.execute("checkpoint")

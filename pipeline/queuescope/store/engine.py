@@ -7,10 +7,17 @@ import duckdb
 from queuescope import threads
 from queuescope.config import Settings
 
+_SMALL_BYTES = 256 << 10
+_COSTLY_OPTIMIZERS = """
+    statistics_propagation common_subplan projection_pullup projection_placement compressed_materialization
+    join_elimination self_join_aggregate window_self_join join_filter_pushdown late_materialization
+    partial_aggregate_pushdown column_lifetime build_side_probe_side reorder_filter
+""".split()
 _DRAFT = {
     "storage_compatibility_version": "v1.4.0",
     # Left alone, every checkpoint writes the large tables again to close small holes, and the file doubles.
     "max_vacuum_tasks": "1",
+    "enable_external_file_cache": "false",  # The system has the parts in memory already.
     # A draft that does not finish is thrown away, so it needs no log on disk until it is published.
     "fsync_mode": "none",
     "checkpoint_threshold": "1TB",
@@ -21,6 +28,14 @@ def connect_to_draft(draft: Path, settings: Settings) -> duckdb.DuckDBPyConnecti
     # Parts never change, so their footers can be kept. ALP-RD takes long to try on each column, and never wins.
     tuning = "set global parquet_metadata_cache = true; set disabled_compression_methods = 'alprd'"
     return duckdb.connect(draft, config=_DRAFT | duckdb_limits(settings)).execute(tuning)
+
+
+def tune_to_size(con: duckdb.DuckDBPyConnection, stored_bytes: int) -> None:
+    """On a few logs, planning a query well and sharing it among threads take longer than running it."""
+    if stored_bytes < _SMALL_BYTES:
+        # Naming one that another DuckDB lacks would be an error.
+        known = [name for (name,) in con.execute("from duckdb_optimizers()").fetchall() if name in _COSTLY_OPTIMIZERS]
+        con.execute(f"set threads = 1; set disabled_optimizers = '{','.join(known)}'")
 
 
 def duckdb_limits(settings: Settings) -> dict[str, str | bool | int | float | list[str]]:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
+import pyarrow
+
 from queuescope import threads
 from queuescope.config import Settings
 from queuescope.errors import UserError
@@ -57,6 +59,7 @@ def _on_threads(settings: Settings, read: Read, batches: list[list[RawFile]]) ->
             ]
         finally:
             stop.set()
+    pyarrow.system_memory_pool().release_unused()  # What the readers freed would otherwise lie under the models' peak.
     pa.system_memory_pool().release_unused()  # DuckDB comes next, and has an allocator of its own.
 
 

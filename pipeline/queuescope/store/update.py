@@ -19,7 +19,7 @@ from queuescope.store import ledger, migrations, publish, receipt, tables
 from queuescope.store.blank import start_database
 from queuescope.store.changes import Manifest
 from queuescope.store.damage import files_to_mend_from, is_damaged
-from queuescope.store.engine import connect_to_draft, first_line
+from queuescope.store.engine import connect_to_draft, first_line, tune_to_size
 from queuescope.store.intake import Intake, take_in
 from queuescope.store.ledger import LastBuild
 from queuescope.store.location import CURRENT, DATABASE, draft_folder
@@ -66,6 +66,8 @@ def update(
         elif not draft.exists():
             start_database(draft, graph, stored, settings)
         with connect_to_draft(draft, settings) as con:
+            if not settings.models:  # Those may read anything.
+                tune_to_size(con, shelf.size_in_bytes())
             renamed = build_models(con, graph, stored, settings, keep_others=not listing)
             if renamed:
                 redirect_views(con, renamed, graph.models)
