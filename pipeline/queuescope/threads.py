@@ -18,6 +18,7 @@ THREADS_PER_JOB = 10
 FIXED_THREADS = 30
 
 _TRIM_THRESHOLD, _TOP_PAD, _MMAP_THRESHOLD = -1, -2, -3  # From malloc.h.
+_POLARS_ALLOCATOR = "max_background_threads:1,narenas:1,dirty_decay_ms:1500,muzzy_decay_ms:0,oversize_threshold:0"
 _PROC = Path("/proc")
 _CGROUPS = Path("/sys/fs/cgroup")
 
@@ -50,7 +51,7 @@ def environment(wanted: int | None) -> dict[str, str]:
         "NUMPY_MADVISE_HUGEPAGE": "0",  # Scanners ask for much room and use little of it.
         "ARROW_DEFAULT_MEMORY_POOL": "system",
         "JE_ARROW_MALLOC_CONF": "background_thread:false",
-        "_RJEM_MALLOC_CONF": "max_background_threads:1,narenas:1,dirty_decay_ms:1500,muzzy_decay_ms:0,oversize_threshold:0",  # polars.
+        "_RJEM_MALLOC_CONF": _POLARS_ALLOCATOR,
     }
 
 

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-import pyarrow as pa
-
 import pyarrow
+import pyarrow as pa
 
 from queuescope import threads
 from queuescope.config import Settings
