@@ -17,8 +17,8 @@ from queuescope.quoting import quote_list, quote_name, quote_text
 
 # About two weeks of a busy catalog. Sorting this many snapshots takes some 300 MB.
 ROWS_PER_SLICE = 700_000
-# A model that reads only other models sees far fewer rows, and each slice costs it a plan and a scan.
-SUMMARY_FACTOR = 8
+# A model that reads only other models mostly sees fewer rows, and each slice costs it a plan and a scan.
+SUMMARY_FACTOR = 2
 
 Slice = Mapping[str, str]  # A select for each `changed_` view.
 EVERYTHING: Slice = {}
