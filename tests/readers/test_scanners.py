@@ -6,13 +6,15 @@ import random
 import subprocess
 import sys
 
-import polars as pl
+import numpy as np
 import pytest
 
 from queuescope import compiled
 from queuescope.readers.base import Batch
-from queuescope.readers.catalog import columns, history, json_records, tables, text
+from queuescope.readers.catalog import history, json_records, tables, text
+from queuescope.readers.catalog.keys import Keys
 from queuescope.readers.catalog.spans import Text
+from queuescope.readers.catalog.values import NOT_A_NUMBER, Values
 from tests.formats.writers import EXPORTS, LEGACY, PAGES
 
 SAMPLES = [
@@ -53,10 +55,11 @@ def test_spans_give_back_their_text(limit, monkeypatch):
     words = ["", "-", "0", "-0", "007", "-12", "+1", "1e3", str(2**63 - 1), str(2**63), "é" * 9]
     words += [f"key_number_{n % 5000}" for n in range(7000)]
     lines = Text([(0, "\n".join(words))], {})
-    assert columns.names(lines, lines.spans).to_list() == words
-    found = columns.values(lines, lines.spans)
-    assert found["value"].fill_null(found["number"].cast(pl.String)).to_list() == words
-    assert found["number"].to_list()[:11] == [None, None, 0, 0, 7, -12, 1, None, 2**63 - 1, None, None]
+    assert Keys.at(lines, lines.spans).as_enum().to_list() == words
+    values = Values.at(lines, lines.spans)
+    assert values.texts(np.arange(len(words)))["value"].to_list() == words
+    assert values.numbers[:11].tolist() == [NOT_A_NUMBER] * 2 + [0, 0, 7, -12] + [NOT_A_NUMBER] * 5
+    assert values.whole_numbers(np.arange(6, 11)).to_list() == [1, None, 2**63 - 1, None, None]
 
 
 READ = """

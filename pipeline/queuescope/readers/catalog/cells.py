@@ -1,10 +1,9 @@
 """Lines of a key and a value, as spans: `key value` in the catalog's text, and `| key | value |` in a table."""
 
-import polars as pl
-
 from queuescope.compiled import kernel
-from queuescope.readers.catalog import columns
+from queuescope.readers.catalog.keys import Keys
 from queuescope.readers.catalog.spans import SPACE, TAB, Ints, Spans, Text, find, room, trimmed
+from queuescope.readers.catalog.values import Values
 
 # Which of a table row's outer pipes are there.
 NO_PIPES, OPENING_PIPE, BOTH_PIPES = range(3)
@@ -12,23 +11,18 @@ NO_PIPES, OPENING_PIPE, BOTH_PIPES = range(3)
 _PIPE, _MAIL_QUOTE = b"|>"
 
 
-def of_text(text: Text) -> pl.DataFrame:
-    """One row per line: doc, line, key, number, value, quoted. The key is "" where the line is no pair."""
+def of_text(text: Text) -> tuple[Keys, Values]:
+    """Of each line. The key is "" where the line is no pair."""
     found = room(4, len(text.lines))
     _split_at_space(text.data, *text.spans, found)
-    return _as_frame(text, found)
+    return Keys.at(text, Spans(*found[0:2])), Values.at(text, Spans(*found[2:4]))
 
 
-def of_table(text: Text) -> pl.DataFrame:
-    """The same with `pipes`. Only the first inner pipe or tab parts the cells, so a value may hold more."""
+def of_table(text: Text) -> tuple[Keys, Values, Ints]:
+    """The same, and each line's pipes. Only the first inner pipe or tab parts the cells, so a value may hold more."""
     found = room(5, len(text.lines))
     _split_at_pipe(text.data, *text.spans, found)
-    return _as_frame(text, found).with_columns(pipes=found[4])
-
-
-def _as_frame(text: Text, found: Ints) -> pl.DataFrame:
-    values, keys = columns.values(text, Spans(*found[2:4])), columns.names(text, Spans(*found[0:2]))
-    return text.lines.hstack(values).with_columns(key=keys)
+    return Keys.at(text, Spans(*found[0:2])), Values.at(text, Spans(*found[2:4])), found[4]
 
 
 @kernel

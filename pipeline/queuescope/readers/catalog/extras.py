@@ -15,13 +15,14 @@ from numpy.typing import NDArray
 
 from queuescope.compiled import kernel
 from queuescope.readers.catalog import escapes
-from queuescope.readers.catalog.keys import spellings
+from queuescope.readers.catalog.pairs import Pairs
+from queuescope.readers.catalog.spans import Flags, Ints
+from queuescope.readers.catalog.values import Indexes
 
 _SCALAR = r"^(?:-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?|true|false)$"
 _NONE = -1
 
 _Ints = NDArray[np.int64]
-_Flags = NDArray[np.bool_]
 
 
 def _quote(texts: pl.Series) -> pl.Series:
@@ -30,8 +31,8 @@ def _quote(texts: pl.Series) -> pl.Series:
 
 def _json_values(pairs: pl.DataFrame) -> pl.Series:
     """Text that is not known to be a string stands as it is where it is valid JSON."""
-    values = pairs["value"].fill_null(pairs["number"].cast(pl.String))
-    at = (pairs["quoted"] | ~pairs["value"].str.contains(_SCALAR)).arg_true()
+    values = pairs["value"]
+    at = (pairs["quoted"] | ~values.str.contains(_SCALAR)).arg_true()
     if at.is_empty():
         return values
     texts = values.gather(at)
@@ -40,22 +41,17 @@ def _json_values(pairs: pl.DataFrame) -> pl.Series:
     return values.scatter(at, pl.select(pl.when(is_json).then(nested).otherwise(_quote(texts))).to_series())
 
 
-def as_json(is_first: pl.Series, pairs: pl.DataFrame, wanted: pl.Series) -> pl.Series:
-    """The object that `pairs` have built up at each `wanted` record, keys sorted; NULL where it is empty."""
-    if pairs.is_empty():
-        return pl.repeat(None, len(wanted), dtype=pl.String, eager=True)
-    if not pairs["record"].is_sorted():
-        pairs = pairs.sort("record", maintain_order=True)
-    names = pl.Series(spellings(pairs["key"]))
-    version_of_wanted, versions, listed = _in_force(is_first, pairs, wanted)
-    keys = pairs["key"].to_physical().gather(listed)
-    members = pl.DataFrame(
-        {
-            "version": versions,
-            "rank": names.rank("ordinal").gather(keys),
-            "text": (_quote(names) + ":").gather(keys) + _json_values(pairs[listed]),
-        }
-    )
+def as_json(pairs: Pairs, chosen: Indexes, is_first: Flags, is_wanted: Flags) -> pl.Series:
+    """The object that the `chosen` pairs have built up at each wanted record, keys sorted; NULL where it is empty."""
+    if not len(chosen):
+        return pl.Series(dtype=pl.String).clear(int(is_wanted.sum()))
+    chosen = chosen[np.argsort(pairs.records.take(chosen), kind="stable")]
+    names, ranks = np.unique(np.array(pairs.keys.spellings, object), return_inverse=True)
+    keys, values = ranks.take(pairs.keys.codes.take(chosen)), pairs.values.texts(chosen)
+    is_removal = values["value"].is_null().to_numpy(writable=True)
+    version_of_wanted, versions, listed = _in_force(keys, pairs.records.take(chosen), is_removal, is_first, is_wanted)
+    texts = (_quote(pl.Series(names.tolist())) + ":").gather(keys) + _json_values(values)
+    members = pl.DataFrame({"version": versions, "rank": keys.take(listed), "text": texts.gather(listed)})
     objects = (
         members.sort(pl.col("version") * len(names) + pl.col("rank"))
         .group_by(pl.col("version").set_sorted(), maintain_order=True)
@@ -65,29 +61,27 @@ def as_json(is_first: pl.Series, pairs: pl.DataFrame, wanted: pl.Series) -> pl.S
     return objects.to_series().gather(pl.Series(version_of_wanted).replace(_NONE, None))
 
 
-def _in_force(is_first: pl.Series, pairs: pl.DataFrame, wanted: pl.Series) -> tuple[_Ints, _Ints, _Ints]:
+def _in_force(
+    keys: _Ints, records: Ints, is_removal: Flags, is_first: Flags, is_wanted: Flags
+) -> tuple[_Ints, _Ints, _Ints]:
     """The version of each wanted record; and for each pair in force in a version, that version and the pair's row."""
-    keys, records = (pairs[name].to_physical().cast(pl.Int64).to_numpy(writable=True) for name in ("key", "record"))
-    is_removal = (pairs["number"].is_null() & pairs["value"].is_null()).to_numpy(writable=True)
-    firsts, is_wanted = is_first.to_numpy(writable=True), np.zeros(len(is_first), np.bool_)
-    is_wanted[wanted] = True
     versions = np.empty(len(is_first), np.int64)
-    count = len(pairs)  # A guess. If there are more, the second round has room for them.
+    count = len(keys)  # A guess. If there are more, the second round has room for them.
     while True:
         found = np.empty((2, count), np.int64)
         pair_of_key, chain_keys = np.full((2, keys.max() + 1), _NONE)
-        count = _list_in_force(keys, records, is_removal, firsts, is_wanted, versions, pair_of_key, chain_keys, found)
+        count = _list_in_force(keys, records, is_removal, is_first, is_wanted, versions, pair_of_key, chain_keys, found)
         if count <= found.shape[1]:
-            return versions[wanted], found[0, :count], found[1, :count]
+            return versions[is_wanted], found[0, :count], found[1, :count]
 
 
 @kernel
 def _list_in_force(
     keys: _Ints,
-    records: _Ints,
-    is_removal: _Flags,
-    is_first: _Flags,
-    is_wanted: _Flags,
+    records: Ints,
+    is_removal: Flags,
+    is_first: Flags,
+    is_wanted: Flags,
     version_of_record: _Ints,
     pair_of_key: _Ints,
     chain_keys: _Ints,

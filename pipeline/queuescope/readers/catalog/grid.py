@@ -1,109 +1,140 @@
-"""Columns from pairs. No value moves until the end: a grid says which pair is in force for each field and record.
+"""Columns from pairs. One pass over the records keeps what is in force for each field, and copies it into a grid.
 
-    pair  record  key         number           record      0  1  2
-    0     0       port        9123             is_first    y  n  n
-    1     0       tasks_done  5                port        0  0  0     ->  9123  9123  9123
-    2     1       tasks_done  8                tasks_done  1  2  3     ->  5     8     NULL
-    3     2       tasks_done  NULL
+    pair  record  key         value            record      0     1     2
+    0     0       port        9123             is_first    y     n     n
+    1     0       owner       ada              port        9123  9123  9123
+    2     0       tasks_done  5                tasks_done  5     8     NULL
+    3     1       tasks_done  8                owner       1     1     1     ->  ada  ada  ada
+    4     2       tasks_done  NULL
 
-Each pair is placed in its cell, and an empty cell inherits from its left unless the record `is_first`.
+The cells of an integer field are its column already. Those of any other field say which pair holds the value.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from queuescope.compiled import kernel, unsigned
 from queuescope.fields import TYPES
 from queuescope.readers.catalog import escapes
-from queuescope.readers.catalog.keys import field_of, spellings
+from queuescope.readers.catalog.keys import Keys, as_enum, field_of
+from queuescope.readers.catalog.pairs import NO_RECORD, Pairs
+from queuescope.readers.catalog.spans import Flags, Ints
+from queuescope.readers.catalog.values import NOT_A_NUMBER, Numbers
 
-Indexes = NDArray[np.int32]
-Records = NDArray[np.uint32]
+ABSENT = "\0"  # The key that stands for no value.
 
-_BLOCK = 64
-_ABSENT = -1
-_NULL = -(2**63)
-
-
-class Grid:
-    def __init__(self, pairs: pl.DataFrame, is_first: pl.Series) -> None:
-        fields = list(map(field_of, spellings(pairs["key"])))
-        # The row of `type`, and of each other field that occurs.
-        self._rows = {name: row for row, name in enumerate(dict.fromkeys(["type", *filter(None, fields)]))}
-        row_of_key = np.array([self._rows[name] if name else _ABSENT for name in fields], np.int32)
-        row_of_pair = row_of_key.take(pairs["key"].to_physical().to_numpy())
-        self._cells = np.full((len(self._rows), len(is_first)), _ABSENT, np.int32)
-        _place(row_of_pair, pairs["record"].to_numpy(writable=True), self._cells)
-        if not is_first.all():
-            _inherit(self._cells, is_first.to_numpy(writable=True))
-        self._pairs, self._numbers = pairs, pairs["number"].fill_null(_NULL).to_numpy()
-
-    def columns(self, fields: Iterable[str], records: pl.Series) -> list[pl.Series]:
-        """For these records, a column for each of these fields that occurs."""
-        fields = [field for field in fields if field in self._rows]
-        integers = [field for field in fields if TYPES[field] == "integer"]
-        at = records.to_numpy(writable=True)
-        return [*self._integers(integers, at), *(self._other(field, at) for field in fields if field not in integers)]
-
-    def _integers(self, fields: list[str], records: Records) -> Iterator[pl.Series]:
-        gathered = np.empty((len(fields), len(records)), np.int64)
-        _gather(
-            self._cells, np.array([self._rows[field] for field in fields], np.int32), records, self._numbers, gathered
-        )
-        for column in map(pl.Series, fields, gathered):
-            yield column.set(column == _NULL, None) if column.min() == _NULL else column
-
-    def _other(self, field: str, records: Records) -> pl.Series:
-        in_force = self._cells[self._rows[field]].take(records)
-        # A value is converted once, however long it stays in force.
-        changes = np.flatnonzero(np.diff(in_force, prepend=_ABSENT - 1))
-        values = _converted(self._pairs, pl.Series(in_force.take(changes)).replace(_ABSENT, None), TYPES[field])
-        lengths = np.diff(changes, append=len(in_force))
-        return values.gather(np.arange(len(changes), dtype=np.uint32).repeat(lengths)).alias(field)
+_NONE = -1
+_EMPTY = NOT_A_NUMBER
 
 
-def _converted(pairs: pl.DataFrame, chosen: pl.Series, type: str) -> pl.Series:
-    texts, numbers = pairs["value"].gather(chosen), pairs["number"].gather(chosen)
-    if numbers.count():
-        texts = texts.fill_null(numbers.cast(pl.String))
+def columns(pairs: Pairs, fields: list[str], is_first: Flags, is_wanted: Flags) -> Iterator[pl.Series]:
+    """For the wanted records, a column for each of these fields that occurs."""
+    occurring = set(map(field_of, pairs.keys.spellings))
+    fields = sorted(occurring.intersection(fields), key=lambda field: (TYPES[field], field))
+    cells, types = _cells(pairs, fields, is_first, is_wanted), [TYPES[field] for field in fields]
+    for type in dict.fromkeys(types):
+        rows = slice(types.index(type), types.index(type) + types.count(type))
+        if type == "integer":
+            yield from _integers(fields[rows], cells[rows])
+        else:
+            texts, which = _texts(pairs, cells[rows].ravel())
+            values, size = _converted(texts, type).gather(which), cells.shape[1]
+            yield from (values.slice(row * size, size).alias(field) for row, field in enumerate(fields[rows]))
+
+
+def keys_in_force(pairs: Pairs, field: str, is_first: Flags) -> Keys:
+    """A text field of every record, as codes."""
+    texts, which = _texts(pairs, _cells(pairs, [field], is_first, np.ones_like(is_first))[0])
+    return Keys.of(as_enum(texts.fill_null(ABSENT))).take(which.to_numpy())
+
+
+def _cells(pairs: Pairs, fields: list[str], is_first: Flags, is_wanted: Flags) -> Numbers:
+    row_of_field = {field: row for row, field in enumerate(fields)}
+    rows = np.array([row_of_field.get(field_of(key) or "", _NONE) for key in pairs.keys.spellings], np.int32)
+    lasts, earlier = np.full(len(is_first), _NONE, np.int32), np.empty_like(pairs.records)
+    _link(pairs.records, pairs.keys.codes, rows, lasts, earlier)
+    is_integer = np.array([TYPES[field] == "integer" for field in fields], np.bool_)
+    cells, in_force = np.empty((len(fields), np.count_nonzero(is_wanted)), np.int64), np.full(len(fields), _EMPTY)
+    _fill(lasts, earlier, pairs.keys.codes, pairs.values.numbers, rows, is_integer, is_first, is_wanted, in_force, cells)
+    return cells
+
+
+def _integers(fields: list[str], cells: Numbers) -> list[pl.Series]:
+    are_known = np.packbits(cells != _EMPTY, axis=1, bitorder="little")
+    buffers = ([pa.py_buffer(is_known), pa.py_buffer(row)] for is_known, row in zip(are_known, cells, strict=True))
+    arrays = [pa.Array.from_buffers(pa.int64(), cells.shape[1], each) for each in buffers]
+    return pl.DataFrame(pa.record_batch(arrays, fields)).get_columns()
+
+
+def _texts(pairs: Pairs, cells: Numbers) -> tuple[pl.Series, pl.Series]:
+    """The values in force, each once however long it stays; and which of them each cell has."""
+    which, changes = np.empty(len(cells), np.uint32), np.empty(len(cells), np.int64)
+    count = _number_changes(cells, which, changes)
+    texts = pairs.values.texts(changes[:count])["value"]
+    return pl.concat([texts.clear(1), texts], rechunk=True), pl.Series(which)
+
+
+def _converted(texts: pl.Series, type: str) -> pl.Series:
     if type == "json":
         return escapes.to_json(texts)
     if type == "real":
-        return texts.cast(pl.Float64, strict=False).replace([float("inf"), float("-inf")], None).fill_nan(None)
+        numbers = texts.cast(pl.Float64, strict=False)
+        return pl.select(pl.when(numbers.is_finite()).then(numbers)).to_series()
     if type == "boolean":
         return texts.str.head(1).is_in(["t", "T", "1"])
     return texts
 
 
 @kernel
-def _place(rows: Indexes, records: Records, cells: Indexes) -> None:
-    for pair in range(len(rows)):
-        # The first of two equal keys wins, as it does in CCTools.
-        if rows[pair] != _ABSENT and cells[rows[pair], records[pair]] == _ABSENT:
-            cells[rows[pair], records[pair]] = pair
+def _link(records: Ints, keys: Ints, rows: Ints, lasts: Ints, earlier: Ints) -> None:
+    """List each record's pairs that have a row: its last one, and for each pair the one before it."""
+    for pair in range(len(records)):
+        if rows[unsigned(keys[pair])] != _NONE and records[pair] != NO_RECORD:
+            record = unsigned(records[pair])
+            earlier[pair], lasts[record] = lasts[record], pair
 
 
 @kernel
-def _inherit(cells: Indexes, is_first: NDArray[np.bool_]) -> None:
-    for row in range(len(cells)):
-        in_force = _ABSENT
-        for record in range(len(is_first)):
-            if is_first[record] or cells[row, record] != _ABSENT:
-                in_force = cells[row, record]
-            cells[row, record] = in_force
-
-
-@kernel
-def _gather(
-    cells: Indexes, rows: Indexes, records: Records, numbers: NDArray[np.int64], out: NDArray[np.int64]
+def _fill(
+    lasts: Ints,
+    earlier: Ints,
+    keys: Ints,
+    numbers: Numbers,
+    rows: Ints,
+    is_integer: Flags,
+    is_first: Flags,
+    is_wanted: Flags,
+    in_force: Numbers,
+    cells: Numbers,
 ) -> None:
-    # A few records at a time, so that their pairs stay in the processor's cache from one field to the next.
-    for block in range(0, len(records), _BLOCK):
-        for field in range(len(rows)):
-            row = unsigned(rows[field])
-            for at in range(unsigned(block), min(block + _BLOCK, len(records))):
-                pair = cells[row, records[at]]
-                out[field, at] = _NULL if pair == _ABSENT else numbers[unsigned(pair)]
+    column = 0
+    for record in range(len(is_first)):
+        if is_first[record]:
+            for row in range(len(in_force)):
+                in_force[row] = _EMPTY
+        pair = lasts[record]
+        while pair != _NONE:  # Backwards, so that the first of two equal keys wins.
+            pair = unsigned(pair)
+            row = unsigned(rows[unsigned(keys[pair])])
+            in_force[row] = numbers[pair] if is_integer[row] else pair
+            pair = earlier[pair]
+        if is_wanted[record]:
+            for row in range(len(in_force)):
+                cells[row, unsigned(column)] = in_force[row]
+            column += 1
+
+
+@kernel
+def _number_changes(cells: Numbers, which: NDArray[np.uint32], changes: Numbers) -> int:
+    """List the cells that differ from the one before, and count them from 1. An empty cell has the number 0."""
+    count, before = 0, _EMPTY
+    for at in range(len(cells)):
+        if cells[at] != before and cells[at] != _EMPTY:
+            changes[count] = before = cells[at]
+            count += 1
+        which[at] = 0 if cells[at] == _EMPTY else count
+    return count

@@ -11,17 +11,7 @@ import numpy as np
 import polars as pl
 
 from queuescope.readers.base import Batch, Format, Tables, merge, problems, unit_of_document
-from queuescope.readers.catalog import (
-    checkpoints,
-    columns,
-    escapes,
-    extras,
-    history_events,
-    history_faults,
-    history_names,
-    jx,
-    pairs,
-)
+from queuescope.readers.catalog import checkpoints, escapes, extras, history_events, history_faults, history_names, jx
 from queuescope.readers.catalog.history_events import (
     BLOCK,
     CREATE,
@@ -34,8 +24,11 @@ from queuescope.readers.catalog.history_events import (
     Events,
 )
 from queuescope.readers.catalog.history_replay import replay
-from queuescope.readers.catalog.keys import renamed, spellings, where_key
+from queuescope.readers.catalog.keys import Keys
+from queuescope.readers.catalog.pairs import NO_RECORD, Pairs
 from queuescope.readers.catalog.spans import SOFT_BREAK, Spans, Text
+from queuescope.readers.catalog.tabulation import tabulate
+from queuescope.readers.catalog.values import Values
 from queuescope.readers.records import TABLES
 
 _LOG_LINE = re.compile(r"\n[ \t]*+(?:T \d{9,10}[ \t]*$|[CM] \S+:\S+ \{|[CDRU] \S+:-?\d+:\S*)", re.MULTILINE)
@@ -54,8 +47,8 @@ def cut(text: str) -> int:
 
 
 def read(batch: Batch) -> Tables:
-    events, found, keys, in_checkpoints = _scan(batch)
-    events, alive = replay(_with_arrival_times(events, found) if events["fault"].count() else events)
+    events, pairs, keys, in_checkpoints = _scan(batch)
+    events, alive = replay(_with_arrival_times(events, pairs) if events["fault"].count() else events)
     begins_update, is_own = pl.col("update") == _event, ~pl.col("is_seed")
     is_sampled = is_own & pl.col("is_known") & (pl.col("clock").is_not_null() | pl.col("is_checkpoint"))
     events = events.with_columns(is_sampled=is_sampled, is_skipped=begins_update & is_own & ~is_sampled)
@@ -63,36 +56,36 @@ def read(batch: Batch) -> Tables:
     # In order of key, each update inherits from the one before it.
     updates = events.filter(begins_update, "is_known").sort("key", maintain_order=True)
     updates = updates.with_columns(is_first=_kind.is_in([CREATE, BLOCK]))
-    found = _by_update(found, events, updates)
+    pairs = _by_update(pairs, events, updates)
     if batch.unfinished:
-        batch.memory["resume"] = _state(events, updates, found, keys, alive)
+        batch.memory["resume"] = _state(events, updates, pairs, keys, alive)
     updates = updates.select("doc", "line", "is_first", "is_sampled", "clock", "is_checkpoint")
     format = pl.when("is_checkpoint").then(pl.lit("checkpoint")).otherwise(pl.lit(FORMAT.name))
-    return merge(pairs.tabulate(updates, found, format), in_checkpoints, history_faults.report(batch, events))
+    return merge(tabulate(updates, pairs, format), in_checkpoints, history_faults.report(batch, events))
 
 
-def _scan(batch: Batch) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series, Tables]:
+def _scan(batch: Batch) -> tuple[pl.DataFrame, Pairs, Keys, Tables]:
     """The events, their pairs, the text of their keys, and the damage in checkpoints."""
     pieces, first_lines, documents, in_checkpoints = _seeded(batch)
-    events, found, keys = _events(Text(pieces, first_lines), documents, batch.unfinished)
+    events, pairs, keys = _events(Text(pieces, first_lines), documents, batch.unfinished)
     if events["fault"].count() or history_names.may_forge_lines(pieces):  # Looking for odd names is slow.
         respelled = history_names.respelled(pieces)
         if respelled != pieces:
-            events, found, keys = _events(Text(respelled, first_lines), documents, batch.unfinished)
-    return events, found, keys, in_checkpoints
+            events, pairs, keys = _events(Text(respelled, first_lines), documents, batch.unfinished)
+    return events, pairs, keys, in_checkpoints
 
 
-def _events(text: Text, documents: pl.DataFrame, goes_on: bool) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series]:
+def _events(text: Text, documents: pl.DataFrame, goes_on: bool) -> tuple[pl.DataFrame, Pairs, Keys]:
     split = history_events.split(text)
-    keys = columns.names(text, split.keys)
+    keys = Keys.at(text, split.keys)
     events = split.frame.hstack(documents[split.frame["doc"]]).with_columns(
         event=pl.int_range(pl.len(), dtype=pl.UInt32),
-        key=keys.to_physical(),
+        key=keys.codes,
         seconds=pl.when(_kind.is_in([SET_CLOCK, STEP_CLOCK])).then(_seconds(keys)),
         is_seed=pl.col("line") < pl.col("first_line"),
     )
-    found, object_ends = _pairs(text, split, events)
-    return history_faults.mark(text, events.with_columns(object_end=object_ends), keys, goes_on), found, keys
+    pairs, object_ends = _pairs(text, split, events)
+    return history_faults.mark(text, events.with_columns(object_end=object_ends), keys, goes_on), pairs, keys
 
 
 def _seeded(batch: Batch) -> tuple[history_names.Pieces, dict[int, int], pl.DataFrame, Tables]:
@@ -122,51 +115,48 @@ def _seeded(batch: Batch) -> tuple[history_names.Pieces, dict[int, int], pl.Data
     )
 
 
-def _seconds(keys: pl.Series) -> pl.Series:
-    return pl.Series(spellings(keys), dtype=pl.String).cast(pl.Int64, strict=False).gather(keys.to_physical())
+def _seconds(keys: Keys) -> pl.Series:
+    return pl.Series(keys.spellings, dtype=pl.String).cast(pl.Int64, strict=False).gather(keys.codes)
 
 
-def _pairs(text: Text, split: Events, events: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
-    """Every pair, with the `event` that sends it; and for each event with an object, what `jx` says of its end."""
-    objects = events.filter(_kind.is_in([CREATE, MERGE]))["event"].to_numpy()
+def _pairs(text: Text, split: Events, events: pl.DataFrame) -> tuple[Pairs, pl.Series]:
+    """Every pair, with the event that sends it as its record; and what `jx` says of the end of each event's object."""
+    kinds = events["kind"].to_numpy()
+    objects = np.flatnonzero((kinds == CREATE) | (kinds == MERGE)).astype(np.int32)
     ends, members = jx.split_objects(text, split.values.take(objects))
     # Latest first, since the first of two equal keys wins.
-    singles = events.filter(_kind.is_in([UPDATE, REMOVE]))["event"].reverse().to_numpy()
-    has_value = pl.Series(split.values.ends > split.values.starts)
-    fields = events.filter(_kind == FIELD, has_value)["event"].reverse().to_numpy()
+    singles = np.flatnonzero((kinds == UPDATE) | (kinds == REMOVE))[::-1]
+    fields = np.flatnonzero((kinds == FIELD) & (split.values.ends > split.values.starts))[::-1]
 
-    names = Spans.join(members.keys, split.names.take(singles), split.names.take(fields))
-    values = columns.values(text, Spans.join(members.values, split.values.take(singles)), jx.decode)
-    if len(fields):
-        values = pl.concat([values, columns.values(text, split.values.take(fields))], rechunk=True)
-    found = values.with_columns(
-        event=np.concatenate([objects.take(members.objects), singles, fields]),
-        key=renamed(columns.names(text, names), escapes.unescaped),
-    )
-    return found, pl.Series(dtype=pl.Int32).clear(len(events)).scatter(objects, ends)
+    lines = np.concatenate([singles, fields], dtype=np.int32)
+    senders = np.concatenate([objects.take(members.objects), lines])
+    keys = Keys.at(text, Spans.join(members.keys, split.names.take(lines))).respelled(escapes.unescaped)
+    values = Values.at(text, Spans.join(members.values, split.values.take(lines)), in_json=len(senders) - len(fields))
+    return Pairs(senders, keys, values), pl.Series(dtype=pl.Int32).clear(len(events)).scatter(objects, ends)
 
 
-def _with_arrival_times(events: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
+def _with_arrival_times(events: pl.DataFrame, pairs: Pairs) -> pl.DataFrame:
     """A record's creation says when it arrived, which is the only word of the time after damage."""
-    heard = found.filter(where_key(found["key"], "lastheardfrom".__eq__)).unique("event", keep="first")
-    arrived = events["seconds"].clear(len(events)).scatter(heard["event"], heard["number"])
+    heard = pairs.where("lastheardfrom".__eq__)
+    senders, firsts = np.unique(pairs.records[heard], return_index=True)
+    arrived = events["seconds"].clear(len(events)).scatter(senders, pairs.values.whole_numbers(heard[firsts]))
     return events.with_columns(seconds=pl.when(_kind == CREATE, ~pl.col("is_seed")).then(arrived).otherwise("seconds"))
 
 
-def _by_update(found: pl.DataFrame, events: pl.DataFrame, updates: pl.DataFrame) -> pl.DataFrame:
-    """The pairs of these updates, with `record`, a row of `updates`, in place of `event`."""
-    rows = updates["event"].clear(len(events)).scatter(updates["event"], np.arange(len(updates), dtype=np.uint32))
-    records = rows.gather(events["update"]).gather(found["event"])
-    found = found.drop("event").with_columns(record=records)
-    return found.drop_nulls("record") if records.has_nulls() else found
+def _by_update(pairs: Pairs, events: pl.DataFrame, updates: pl.DataFrame) -> Pairs:
+    """With the rows of `updates` as their records, in place of events."""
+    rows = pl.Series(dtype=pl.Int32).clear(len(events)).scatter(updates["event"], np.arange(len(updates)))
+    return pairs._replace(records=rows.gather(events["update"]).fill_null(NO_RECORD).to_numpy().take(pairs.records))
 
 
-def _state(events: pl.DataFrame, updates: pl.DataFrame, found: pl.DataFrame, keys: pl.Series, alive: pl.Series) -> str:
+def _state(events: pl.DataFrame, updates: pl.DataFrame, pairs: Pairs, keys: Keys, alive: pl.Series) -> str:
     """The lines that would bring back what is known at the end of the last document."""
     events = events.filter(_doc == _doc.last())
-    lasts = updates.select(_key.is_last_distinct() & _key.is_in(alive.implode())).to_series().arg_true()
-    objects = extras.as_json(updates["is_first"], found, lasts).fill_null("{}")
-    lines = [f"C {key} {record}" for key, record in zip(keys.gather(updates["event"][lasts]), objects, strict=True)]
+    is_last = updates.select(_key.is_last_distinct() & _key.is_in(alive.implode())).to_series()
+    flags = (each.to_numpy(writable=True) for each in (updates["is_first"], is_last))
+    objects = extras.as_json(pairs, pairs.where(lambda key: True), *flags).fill_null("{}")
+    codes = updates["key"].filter(is_last)
+    lines = [f"C {keys.spellings[code]} {record}" for code, record in zip(codes, objects, strict=True)]
     if events["fault"].count():
         lines.insert(0, history_faults.DAMAGE_AS_LOG)
     if len(events) and (clock := events["clock"][-1]) is not None:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import polars as pl
 
 from queuescope.readers.base import ZEROED, Batch, Tables, merge, problems
-from queuescope.readers.catalog import columns, jx
+from queuescope.readers.catalog import jx
 from queuescope.readers.catalog.history_events import (
     BLOCK,
     CREATE,
@@ -21,7 +21,7 @@ from queuescope.readers.catalog.history_events import (
     UNREADABLE,
     UPDATE,
 )
-from queuescope.readers.catalog.keys import where_key
+from queuescope.readers.catalog.keys import Keys
 from queuescope.readers.catalog.spans import Text
 
 # For a seed: a clock that is set and then lost.
@@ -34,7 +34,7 @@ _SKIPPED = pl.Schema({"doc": pl.UInt32, "cause": pl.String, "line": pl.Int64, "c
 _doc, _fault, _kind, _row = map(pl.col, ("doc", "fault", "kind", "row"))
 
 
-def mark(text: Text, events: pl.DataFrame, keys: pl.Series, goes_on: bool) -> pl.DataFrame:
+def mark(text: Text, events: pl.DataFrame, keys: Keys, goes_on: bool) -> pl.DataFrame:
     """Add `fault`, a message. Such an event becomes CUT if it costs its own key alone, and else UNREADABLE."""
     # A document that ends in a newline has an empty last line, so any event on the last line lacks one.
     last_rows = text.line_at(text.documents.ends[:-1] if goes_on else text.documents.ends)
@@ -42,7 +42,7 @@ def mark(text: Text, events: pl.DataFrame, keys: pl.Series, goes_on: bool) -> pl
     is_clock = _kind.is_in([SET_CLOCK, STEP_CLOCK])
     is_zeroed = _row.is_in(text.zeroed) & ~((_kind == SET_CLOCK) & pl.col("seconds").is_not_null())
     was_created = pl.col("key").is_in(pl.col("key").filter(_kind.is_in([CREATE, BLOCK])).unique().implode())
-    has_no_key = _kind.is_in([MERGE, UPDATE, REMOVE, DELETE]) & ~was_created & ~where_key(keys, _KEY.search)
+    has_no_key = _kind.is_in([MERGE, UPDATE, REMOVE, DELETE]) & ~was_created & ~pl.lit(pl.Series(keys.where(_KEY.search)))
     is_no_event = (_kind == UNREADABLE) | (is_clock & pl.col("seconds").is_null()) | has_no_key
     faults = (
         (is_zeroed, UNREADABLE, ZEROED),
@@ -67,7 +67,7 @@ def _is_page_text(text: Text, events: pl.DataFrame) -> pl.Series:
     is_event = (_kind != UNREADABLE) & ~pl.col("is_seed")
     is_inside = events.select((is_event.cum_max() & is_event.cum_max(reverse=True)).over("doc")).to_series()
     at = (is_unreadable & ~is_inside).arg_true()
-    lines = columns.strings(text, text.spans.take(events["row"].gather(at).to_numpy()))
+    lines = text.strings(text.spans.take(events["row"].gather(at).to_numpy()))
     return (is_unreadable & ~is_inside).scatter(at, ~lines.str.contains(_REMAINS_OF_AN_EVENT))
 
 

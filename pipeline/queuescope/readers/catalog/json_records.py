@@ -5,9 +5,12 @@ import re
 import polars as pl
 
 from queuescope.readers.base import Batch, Format, Tables, merge, problems
-from queuescope.readers.catalog import columns, escapes, jx, pairs
-from queuescope.readers.catalog.keys import renamed
+from queuescope.readers.catalog import escapes, jx
+from queuescope.readers.catalog.keys import Keys
+from queuescope.readers.catalog.pairs import Pairs
 from queuescope.readers.catalog.spans import Text
+from queuescope.readers.catalog.tabulation import tabulate
+from queuescope.readers.catalog.values import Values
 from queuescope.readers.records import TABLES
 
 _RECORD = re.compile(r'(?:^|\[)[ \t\u00a0]*\{\s*"[^"\n]+"\s*:', re.MULTILINE)
@@ -47,13 +50,11 @@ def read(batch: Batch) -> Tables:
     text = Text([(doc, _as_jx(piece)) for doc, piece in batch.pieces], {0: batch.first_line})
     objects, members = jx.find_objects(text, text.documents)
     places, is_whole = text.lines[text.line_at(objects.starts)], pl.Series(objects.ends >= 0)
-    found = columns.values(text, members.values, jx.decode).with_columns(
-        record=pl.Series(members.objects, dtype=pl.UInt32),
-        key=renamed(columns.names(text, members.keys), escapes.unescaped),
-    )
+    keys = Keys.at(text, members.keys).respelled(escapes.unescaped)
+    pairs = Pairs(members.objects, keys, Values.at(text, members.values, in_json=len(members.objects)))
     updates = places.with_columns(is_first=True, is_sampled=is_whole, clock=pl.lit(None, pl.Int64))
     broken = pl.concat([places.filter(~is_whole), text.lines[text.zeroed]]).unique(maintain_order=True)
-    return merge(pairs.tabulate(updates, found, FORMAT.name), problems(broken, jx.BROKEN))
+    return merge(tabulate(updates, pairs, FORMAT.name), problems(broken, jx.BROKEN))
 
 
 FORMAT = Format("json", recognise, read, cut, TABLES, version=2)

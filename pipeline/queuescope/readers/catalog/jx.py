@@ -7,10 +7,8 @@ Lists and objects inside a record are only checked to close, and are kept as tex
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
 from queuescope.compiled import helper, kernel, unsigned
-from queuescope.readers.catalog import escapes
 from queuescope.readers.catalog.spans import CR, MINUS, NEWLINE, NINE, NUL, SPACE, TAB, ZERO, Ints, Spans, Text, room
 
 MAX_NESTING = 16
@@ -43,16 +41,6 @@ def split_objects(text: Text, spans: Spans) -> tuple[Ints, Members]:
     """For spans that should each be one object: where each ends, or else MALFORMED or TOO_DEEP."""
     ends, members = np.empty_like(spans.ends), _room_for_members(text)
     return ends, _as_members(members, _split_objects(text.data, *spans, ends, members))
-
-
-def decode(texts: pl.Series) -> pl.DataFrame:
-    """JSON values as value and quoted: strings lose their quotes and escapes, and `null` or no text is NULL."""
-    text = pl.col("text")
-    is_string = text.str.starts_with('"') & text.str.ends_with('"') & (text != '"')
-    inside = pl.when(is_string).then(text.str.strip_prefix('"').str.strip_suffix('"'))
-    bare = pl.when(text != "null", text != "").then(text)
-    found = texts.to_frame("text").select(inside=inside, bare=bare, quoted=is_string)
-    return found.select("quoted", value=escapes.unescape(found["inside"]).fill_null(found["bare"]))
 
 
 def _room_for_members(text: Text) -> Ints:

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+import numpy as np
 import polars as pl
 
 from queuescope.fields import CURRENT_NAMES
 from queuescope.readers.base import ZEROED, Batch, Tables, merge, problems
-from queuescope.readers.catalog import pairs
-from queuescope.readers.catalog.keys import as_keys, where_key
+from queuescope.readers.catalog import tabulation
+from queuescope.readers.catalog.keys import Keys, as_enum, where_key
+from queuescope.readers.catalog.pairs import NO_RECORD, Pairs
+from queuescope.readers.catalog.values import Values
 
 # Every kind of catalog record has one of these, and its value is a number.
 TELLING_KEY = r"(?:lastheardfrom|starttime|port|tasks\\?_waiting)"
@@ -114,15 +117,14 @@ def _is_beside(rows: pl.DataFrame, lines: pl.DataFrame) -> pl.Series:
     return rows["index"].is_in(pl.concat(beside).implode())
 
 
-def tabulate(batch: Batch, lines: pl.DataFrame, format: str) -> Tables:
-    """Store lines of doc, line, key and value, and perhaps number and quoted. One with a NULL key is a gap."""
-    if "number" not in lines:
-        lines = lines.with_columns(as_keys(lines["key"]), number=pl.col("value").cast(pl.Int64, strict=False))
-    if "quoted" not in lines:
-        lines = lines.with_columns(quoted=False)
+def tabulate(batch: Batch, lines: pl.DataFrame, format: str, values: Values | None = None) -> Tables:
+    """Store lines of doc, line and key. One with a NULL key is a gap. With no `values`, the lines hold them too."""
+    if values is None:
+        lines, values = lines.with_columns(as_enum(lines["key"])), Values.of(lines)
     zeroed = _zeroed(batch)
     damage = problems(zeroed, f"{ZEROED}; the records beside it are skipped")
-    rows = _without_page_text(lines.with_columns(follows_gap=follows_gap()).drop_nulls("key").rechunk())
+    rows = lines.select("doc", "line", "key", follows_gap=follows_gap()).with_row_index("pair")
+    rows = _without_page_text(rows.drop_nulls("key").rechunk())
     if rows.is_empty():
         return damage
     starts = _record_starts(rows)
@@ -132,5 +134,7 @@ def tabulate(batch: Batch, lines: pl.DataFrame, format: str) -> Tables:
         is_sound = ~rows["record"].is_in(rows["record"].filter(_is_beside(rows, zeroed)).implode())
         starts = starts.filter(is_sound)
         rows = rows.filter(is_sound).with_columns(record=starts.cum_sum() - 1)
-    found = rows.select("record", "key", "number", "value", "quoted")
-    return merge(pairs.tabulate(rows.select("doc", "line").filter(starts), found, format), damage)
+    records = np.full(len(lines), NO_RECORD, np.int32)
+    records[rows["pair"].to_numpy()] = rows["record"].to_numpy()
+    pairs = Pairs(records, Keys.of(lines["key"]), values)
+    return merge(tabulation.tabulate(rows[["doc", "line"]].filter(starts), pairs, format), damage)

@@ -4,7 +4,6 @@ import re
 
 from queuescope.readers.base import Batch, Format, Tables
 from queuescope.readers.catalog import cells, rows
-from queuescope.readers.catalog.keys import renamed
 from queuescope.readers.catalog.spans import Text
 from queuescope.readers.records import TABLES
 
@@ -16,8 +15,9 @@ def recognise(head: str) -> object:
 
 
 def read(batch: Batch) -> Tables:
-    lines = cells.of_text(Text(batch.pieces, {0: batch.first_line}))
-    return rows.tabulate(batch, lines.with_columns(key=renamed(lines["key"], lambda key: key or None)), FORMAT.name)
+    text = Text(batch.pieces, {0: batch.first_line})
+    keys, values = cells.of_text(text)
+    return rows.tabulate(batch, text.lines.with_columns(keys.as_enum(lambda key: key or None)), FORMAT.name, values)
 
 
 FORMAT = Format("text", recognise, read, rows.at_blank_line, TABLES, version=2)

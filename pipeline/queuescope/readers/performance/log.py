@@ -2,13 +2,16 @@
 
 import re
 
+import numpy as np
 import polars as pl
 
 from queuescope.fields import CURRENT_NAMES
 from queuescope.readers import records
 from queuescope.readers.base import Batch, Format, Tables, at_any_line, merge, problems
 from queuescope.readers.catalog import extras
-from queuescope.readers.catalog.keys import as_keys
+from queuescope.readers.catalog.keys import Keys, as_enum
+from queuescope.readers.catalog.pairs import Pairs
+from queuescope.readers.catalog.values import Values
 from queuescope.readers.performance import log_runs
 from queuescope.readers.records import TABLES
 
@@ -108,8 +111,9 @@ def _faults(rows: pl.DataFrame, cells: pl.DataFrame) -> pl.DataFrame:
 
 def _extra(cells: pl.DataFrame) -> pl.Series:
     loose = cells.with_row_index("record").unpivot(index="record", variable_name="key").sort("record")
-    loose = loose.with_columns(as_keys(loose["key"]), number=pl.lit(None, pl.Int64), quoted=False)
-    return extras.as_json(pl.repeat(True, len(cells), eager=True), loose, pl.arange(len(cells), eager=True))
+    pairs = Pairs(loose["record"].to_numpy().astype(np.int32), Keys.of(as_enum(loose["key"])), Values.of(loose))
+    every_row = np.ones(len(cells), np.bool_)
+    return extras.as_json(pairs, np.arange(len(loose)), every_row, every_row)
 
 
 def _typed(rows: pl.DataFrame) -> Tables:
