@@ -1,9 +1,12 @@
 """All models as a graph, each with the names that it reads."""
 
+import functools
 import graphlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+import duckdb
 
 from queuescope import replay
 from queuescope.config import Settings
@@ -31,8 +34,10 @@ class Graph:
                 needed |= self.reads[name]
         return Graph({name: model for name, model in self.models.items() if name in needed}, self.reads)
 
-    def recipes(self, engine: str) -> dict[str, str]:
+    @functools.cached_property
+    def recipes(self) -> dict[str, str]:
         """A digest of each model and everything upstream of it. When it changes, every row is made again."""
+        engine = f"{duckdb.__version__} {digest_sources(Path(__file__).parent)}"
         recipes: dict[str, str] = {}
         for name, model in self.models.items():
             upstream = (recipes[read] for read in sorted(self.reads[name]))

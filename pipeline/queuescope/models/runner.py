@@ -3,28 +3,22 @@
 import functools
 import threading
 from collections.abc import Sequence
-from pathlib import Path
+from concurrent.futures import Executor, ThreadPoolExecutor
 
-import duckdb
 from duckdb import DuckDBPyConnection
 
 from queuescope import threads
 from queuescope.config import Settings
-from queuescope.digests import digest, digest_sources
+from queuescope.digests import digest
 from queuescope.models import steps
 from queuescope.models.comments import Comments
 from queuescope.models.graph import Graph, load_graph
 from queuescope.models.model import INTERNAL, REACH_INTERNALS, Model
 from queuescope.models.schedule import Work, run_in_order
-from queuescope.models.slices import BOOKKEEPING, EVERYTHING, PartSlices, RunSlices, Slice
+from queuescope.models.slices import AT_ONCE, BOOKKEEPING, EVERYTHING, PartSlices, RunSlices, Slice
 from queuescope.models.state import STATE_TABLE, Built, make_way, read_state, write_state
 from queuescope.models.stored import RUN_KEYS, StoredTable
 
-_MODELS_AT_ONCE = 2
-
-
-def recipes_of(graph: Graph) -> dict[str, str]:
-    return graph.recipes(engine=f"{duckdb.__version__} {digest_sources(Path(__file__).parent)}")
 
 
 def build_models(
@@ -43,7 +37,7 @@ def build_models(
     con.execute(f"{STATE_TABLE}; {BOOKKEEPING}; {REACH_INTERNALS}; attach ':memory:' as scratch")
     built = read_state(con)
     renamed = make_way(con, (model for name, model in graph.models.items() if name not in built))
-    recipes = recipes_of(graph)
+    recipes = graph.recipes
     others = {name: Built(*old[:3]) for name, old in built.items() if keep_others and name not in graph.models}
     reusable = {name: old for name, old in built.items() if old.recipe == recipes.get(name)}
     if settings.full:  # A user's model may read files that no build watches.
@@ -55,11 +49,11 @@ def build_models(
             con.execute(f"drop {old.kind} if exists {old.target}")
 
     wanted = graph.upstream_of([*settings.only, RUN_KEYS]) if settings.only else graph
-    run = _Run(con, wanted, stored, recipes, reusable)
-    needs = {name: wanted.reads[name] for name in wanted.models}
-    run_in_order(
-        needs, run.work_for, threads=min(threads.jobs(settings.jobs), _MODELS_AT_ONCE), interrupt=run.interrupt
-    )
+    at_once = min(threads.jobs(settings.jobs), AT_ONCE)
+    with ThreadPoolExecutor(at_once) as beside:
+        run = _Run(con, wanted, stored, recipes, reusable, beside)
+        needs = {name: wanted.reads[name] for name in wanted.models}
+        run_in_order(needs, run.work_for, threads=at_once, interrupt=run.interrupt)
     if not settings.is_throwaway:
         run.run_slices.record(con)
         write_state(con, others | run.state)
@@ -75,9 +69,11 @@ class _Run:
         stored: Sequence[StoredTable],
         recipes: dict[str, str],
         reusable: dict[str, Built],
+        beside: Executor,
     ) -> None:
         self.state: dict[str, Built] = {}
         self._con, self._graph, self._recipes, self._reusable = con, graph, recipes, reusable
+        self._beside = beside
         self._stored = {table.view: table for table in stored}
         self._comments = Comments(graph)
         self._cursors: dict[int, DuckDBPyConnection] = {}
@@ -138,18 +134,22 @@ class _Run:
             steps.create(con, model, self._graph, slices[0])
             slices = slices[1:]
         elif not self._reusable[model.name].is_empty:
-            stale = "true" if is_sure_to_be_empty or not model.incremental else self._slicer(model).is_stale(con)
+            stale = "true" if is_sure_to_be_empty or not model.incremental else self._is_stale(con, model)
             con.execute(f"delete from {model.target} where {stale}")
-        for slice in [] if is_sure_to_be_empty else slices:
-            steps.insert(con, model, self._graph, slice)
+        if not is_sure_to_be_empty:
+            # Side by side, since planning and ordered passes keep only one core busy.
+            each = self._beside.map if len(slices) > 1 else map
+            list(each(lambda slice: steps.insert(self._cursor(), model, self._graph, slice), slices))
         is_empty = not con.execute(f"select 1 from {model.target} limit 1").fetchall()
         self.state[model.name] = self.state[model.name]._replace(is_empty=is_empty)
 
     def _slices(self, con: DuckDBPyConnection, model: Model, *, everything: bool) -> list[Slice]:
-        return self._slicer(model).slices(con, model, everything=everything) if model.incremental else [EVERYTHING]
+        if model.incremental == "part":
+            return self._part_slices.slices(everything=everything)
+        return self.run_slices.slices(con, model, everything=everything) if model.incremental else [EVERYTHING]
 
-    def _slicer(self, model: Model) -> PartSlices | RunSlices:
-        return self._part_slices if model.incremental == "part" else self.run_slices
+    def _is_stale(self, con: DuckDBPyConnection, model: Model) -> str:
+        return self._part_slices.is_stale() if model.incremental == "part" else self.run_slices.is_stale(con)
 
     def _cursor(self) -> DuckDBPyConnection:
         """The calling thread's own."""

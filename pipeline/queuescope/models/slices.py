@@ -19,6 +19,8 @@ from queuescope.quoting import quote_list, quote_name, quote_text
 ROWS_PER_SLICE = 700_000
 # A model that reads only other models mostly sees fewer rows, and each slice costs it a plan and a scan.
 SUMMARY_FACTOR = 2
+# Of models, and of the slices of one. Each query has threads of its own besides.
+AT_ONCE = 2
 
 Slice = Mapping[str, str]  # A select for each `changed_` view.
 EVERYTHING: Slice = {}
@@ -44,10 +46,11 @@ _RUNS_NOW = f"""
 """
 
 
-def narrowed(sql: str, model: Model, slice: Slice, graph: Graph) -> str:
-    """A select of `model` over one slice. Views that read what changed are written out, so that they narrow too.
+def narrowed(statement: str, model: Model, slice: Slice, graph: Graph) -> str:
+    """A statement about `model`, which has no `with` of its own at the start, over one slice.
 
-    So is a view that is computed once, with the views that read it.
+    Views that read what changed are written out, so that they narrow too. So is a view that is computed once, with the
+    views that read it.
     """
     reached = _reached(model, graph, stop_at=slice)
     selects = {name: select for name, select in slice.items() if name in reached}
@@ -56,7 +59,7 @@ def narrowed(sql: str, model: Model, slice: Slice, graph: Graph) -> str:
     for view in views:
         if view.is_computed_once or (view.kind == "view" and graph.reads[view.name] & selects.keys()):
             selects[view.name] = view.sql
-    return _under(selects, sql, once={view.name for view in views if view.is_computed_once})
+    return _under(selects, statement, once={view.name for view in views if view.is_computed_once})
 
 
 def _reached(model: Model, graph: Graph, stop_at: Collection[str] = ()) -> set[str]:
@@ -68,12 +71,12 @@ def _reached(model: Model, graph: Graph, stop_at: Collection[str] = ()) -> set[s
     return reached
 
 
-def _under(selects: Mapping[str, str], sql: str, once: Collection[str] = ()) -> str:
+def _under(selects: Mapping[str, str], statement: str, once: Collection[str] = ()) -> str:
     ctes = ", ".join(
         f"{quote_name(name)} as {'' if name in once else 'not '}materialized ({select}\n)"
         for name, select in selects.items()
     )
-    return f"with {ctes} select * from ({sql}\n)" if ctes else sql
+    return f"with {ctes} {statement}" if ctes else statement
 
 
 class PartSlices:
@@ -84,10 +87,10 @@ class PartSlices:
         self._parts = {part for table in self._stored for part in table.parts}
         self._new = self._parts.difference(known_parts)
 
-    def is_stale(self, con: DuckDBPyConnection) -> str:
+    def is_stale(self) -> str:
         return f"part not in (select unnest({quote_list(self._parts - self._new)}))"
 
-    def slices(self, con: DuckDBPyConnection, model: Model, *, everything: bool) -> list[Slice]:
+    def slices(self, *, everything: bool) -> list[Slice]:
         if everything or self._new == self._parts:
             return [EVERYTHING]
         new = {f"changed_part_{table.name}": table.select(self._new & table.parts.keys()) for table in self._stored}
@@ -159,13 +162,19 @@ class RunSlices:
         plan = f"scratch.{'all' if everything else 'stale'}_keys_{size}"
         found = con.execute(f"""
             create table {plan} as
-            select run_id, run_key, slice
-            from {RUN_KEYS}
-            inner join (
-                select run_id, sum(coalesce(row_count, 0)) over (order by first_at, run_id) // {size} as slice
+            with runs as (
+                select
+                    run_id,
+                    coalesce(sum(row_count) over (order by first_at, run_id), 0) as rows_so_far,
+                    coalesce(sum(row_count) over (), 0) + 1 as rows_in_all,
+                    -- Slices of equal size, in a number that keeps every thread busy to the end.
+                    if(rows_in_all > {size}, {AT_ONCE} * ceil(rows_in_all / {AT_ONCE * size}), 1) as slices
                 from scratch.runs
                 where is_stale or {everything}
-            ) using (run_id);
+            )
+            select run_id, run_key, slice
+            from {RUN_KEYS}
+            inner join (select run_id, slices::int * rows_so_far // rows_in_all as slice from runs) using (run_id);
             select distinct slice, stored, part from {plan} left join build_part_keys using (run_key) order by slice
         """).fetchall()
         parts: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -181,5 +190,5 @@ class RunSlices:
                 "stored_records": rows["records"],
                 RUN_KEYS: f"from {INTERNAL}.{RUN_KEYS} semi join {keys} using (run_key)",
             }
-            selects["changed_snapshots"] = _under(inputs, snapshots.sql)
+            selects["changed_snapshots"] = _under(inputs, f"from ({snapshots.sql}\n)")
         return selects | {"changed_runs": f"select distinct run_id from {keys}"}

@@ -25,7 +25,8 @@ def create(con: DuckDBPyConnection, model: Model, graph: Graph, slice: Slice = E
         con.execute(f"create or replace table {model.target} ({columns})")
         insert(con, model, graph, slice)
     elif model.kind == "table":
-        con.execute(f"create or replace table {model.target} as {narrowed(model.sql, model, slice, graph)}")
+        select = narrowed(_rows_of(model.sql), model, slice, graph)
+        con.execute(f"create or replace table {model.target} as {select}")
         if model.incremental and model.incremental not in con.sql(f"from {model.target}").columns:
             raise UserError(f"{model.path} is incremental, so it must select the column {model.incremental}.")
         if "changed_runs" in slice:
@@ -44,11 +45,13 @@ def insert(con: DuckDBPyConnection, model: Model, graph: Graph, slice: Slice) ->
     # A model that forgets to join changed_runs is slow, but must not repeat the rows of other runs.
     own_rows = f"where run_id in ({slice['changed_runs']})" if "changed_runs" in slice else ""
     if not model.python:
-        con.execute(f"insert into {model.target} from ({narrowed(model.sql, model, slice, graph)}\n) {own_rows}")
+        # Each level of `select *` is planned column by column, so none is added without need.
+        rows = f"{_rows_of(model.sql)} {own_rows}" if own_rows else f"({model.sql}\n)"
+        con.execute(narrowed(f"insert into {model.target} {rows}", model, slice, graph))
         return
     frames = {}
     for name, sql in model.python.inputs.items():
-        frames[name] = pl.DataFrame(con.sql(narrowed(sql, model, slice, graph)))
+        frames[name] = pl.DataFrame(con.sql(narrowed(_rows_of(sql), model, slice, graph)))
         if len(frames) == 1 and frames[name].is_empty():
             return
     made = pkgutil.resolve_name(model.python.function)(**frames).select(list(model.python.columns))
@@ -56,10 +59,14 @@ def insert(con: DuckDBPyConnection, model: Model, graph: Graph, slice: Slice) ->
 
 
 def audit(con: DuckDBPyConnection, model: Model, graph: Graph, slice: Slice) -> None:
-    result = con.execute(f"select columns(*)::text from ({narrowed(model.sql, model, slice, graph)}\n) limit 1")
+    result = con.execute(narrowed(f"select columns(*)::text {_rows_of(model.sql)} limit 1", model, slice, graph))
     if rows := result.fetchall():
         values = ", ".join(f"{column[0]}={value}" for column, value in zip(result.description, rows[0], strict=True))
         raise UserError(f"The audit {model.path} failed on the row {values}. {model.description}".strip())
+
+
+def _rows_of(select: str) -> str:
+    return f"from ({select}\n)"
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ from queuescope.config import Settings
 from queuescope.digests import digest, digest_sources
 from queuescope.models.given import given_models
 from queuescope.models.graph import Graph, load_graph
-from queuescope.models.runner import build_models, recipes_of
+from queuescope.models.runner import build_models
 from queuescope.models.stored import StoredTable
 from queuescope.store import engine, ledger
 from queuescope.store.engine import connect_to_draft
@@ -30,7 +30,7 @@ def start_database(draft: Path, graph: Graph, stored: Sequence[StoredTable], set
             build_models(con, graph, no_data, defaults)
             con.execute("checkpoint")
 
-    version = digest(*recipes_of(graph).items(), digest_sources(Path(ledger.__file__), Path(engine.__file__)))
+    version = digest(*graph.recipes.items(), digest_sources(Path(ledger.__file__), Path(engine.__file__)))
     if blank := cached_file("blanks", f"{version}.duckdb", write):
         shutil.copyfile(blank, draft)
     else:

@@ -8,10 +8,14 @@ from queuescope import threads
 from queuescope.config import Settings
 
 _SMALL_BYTES = 256 << 10
-_COSTLY_OPTIMIZERS = """
+# Our models have many columns and few joins, so these take longer than they save.
+_IDLE_OPTIMIZERS = """
     statistics_propagation common_subplan projection_pullup projection_placement compressed_materialization
-    join_elimination self_join_aggregate window_self_join join_filter_pushdown late_materialization
-    partial_aggregate_pushdown column_lifetime build_side_probe_side reorder_filter
+    join_elimination self_join_aggregate window_self_join
+""".split()
+_IDLE_WHEN_SMALL = """
+    join_filter_pushdown late_materialization partial_aggregate_pushdown column_lifetime build_side_probe_side
+    reorder_filter
 """.split()
 _DRAFT = {
     "storage_compatibility_version": "v1.4.0",
@@ -32,10 +36,11 @@ def connect_to_draft(draft: Path, settings: Settings) -> duckdb.DuckDBPyConnecti
 
 def tune_to_size(con: duckdb.DuckDBPyConnection, stored_bytes: int) -> None:
     """On a few logs, planning a query well and sharing it among threads take longer than running it."""
-    if stored_bytes < _SMALL_BYTES:
-        # Naming one that another DuckDB lacks would be an error.
-        known = [name for (name,) in con.execute("from duckdb_optimizers()").fetchall() if name in _COSTLY_OPTIMIZERS]
-        con.execute(f"set threads = 1; set disabled_optimizers = '{','.join(known)}'")
+    is_small = stored_bytes < _SMALL_BYTES
+    idle = _IDLE_OPTIMIZERS + _IDLE_WHEN_SMALL * is_small
+    # Naming one that another DuckDB lacks would be an error.
+    known = [name for (name,) in con.execute("from duckdb_optimizers()").fetchall() if name in idle]
+    con.execute(f"set disabled_optimizers = '{','.join(known)}'; {'set threads = 1' * is_small}")
 
 
 def duckdb_limits(settings: Settings) -> dict[str, str | bool | int | float | list[str]]:
