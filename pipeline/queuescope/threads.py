@@ -52,6 +52,7 @@ def environment(wanted: int | None) -> dict[str, str]:
         "ARROW_DEFAULT_MEMORY_POOL": "system",
         "JE_ARROW_MALLOC_CONF": "background_thread:false",
         "_RJEM_MALLOC_CONF": _POLARS_ALLOCATOR,
+        "DUCKDB_JE_MALLOC_CONF": "narenas:1,dirty_decay_ms:150",  # Its own second adds a fifth to the models' peak.
     }
 
 

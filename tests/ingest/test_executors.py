@@ -33,7 +33,7 @@ def test_one_large_file_is_read_by_several_threads_with_the_same_result(packing,
     paths = (
         day if packing == "one file" else [shutil.make_archive(tmp_path / "all", "tar", ROOT / "raw/samples/history")]
     )
-    batch = [(str(path), (1, 1, 1)) for path in paths]
+    batch = batches.FileBatch([(str(path), (1, 1, 1)) for path in paths], 1)
     readers, read = set(), dispatch._read
     monkeypatch.setattr(dispatch, "_read", lambda *job: readers.add(threading.get_ident()) or read(*job))
 

@@ -11,7 +11,7 @@ import pytest
 
 from queuescope import compiled
 from queuescope.readers.base import Batch
-from queuescope.readers.catalog import history, json_records, tables, text
+from queuescope.readers.catalog import history, json_records, jx, tables, text
 from queuescope.readers.catalog.keys import Keys
 from queuescope.readers.catalog.spans import Text
 from queuescope.readers.catalog.values import NOT_A_NUMBER, Values
@@ -82,3 +82,11 @@ def test_code_is_compiled_where_no_cache_can_be_written(tmp_path):
     nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(tmp_path / "loop.py"))
     script = "import loop; from queuescope.compiled import compiled; print(compiled(loop.double)(21))"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=os.environ | nowhere) == b"42\n"
+
+
+@pytest.mark.parametrize("limit", [math.inf, 0], ids=["interpreted", "compiled"])
+def test_text_that_is_denser_than_usual_gets_more_room(limit, monkeypatch):
+    monkeypatch.setattr(compiled, "INTERPRETED_BYTES", limit)
+    dense = Text([(0, "\n" * 100_000 + "{" + '"":1,' * 150_000 + '"a":2}')], {})
+    objects, members = jx.find_objects(dense, dense.documents)
+    assert (len(dense.lines), len(objects.starts), len(members.objects)) == (100_001, 1, 150_001)

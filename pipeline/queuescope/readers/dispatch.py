@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from threading import Lock
 
 import polars as pl
 
@@ -70,12 +71,24 @@ def _read_all(batches: Iterator[tuple[Format, Batch]], jobs: int) -> Iterator[_R
             yield reading.popleft().result()
 
 
-def read_documents(documents: Iterable[Document], jobs: int = 1) -> Generator[Tables]:
-    """Rows for the stored tables, a batch at a time. A day's checkpoint must come just before its log."""
+def _in_turn(batches: Iterator[tuple[Format, Batch]], turn: Lock) -> Iterator[tuple[Format, Batch]]:
+    while True:
+        with turn:
+            batch = next(batches, None)
+        if batch is None:
+            return
+        yield batch
+
+
+def read_documents(documents: Iterable[Document], jobs: int = 1, turn: "Lock | None" = None) -> Generator[Tables]:
+    """Rows for the stored tables, a batch at a time. A day's checkpoint must come just before its log.
+
+    `turn` is held while the documents of a batch are gathered.
+    """
     sorter = Sorter(BATCH_CHARS, DOCUMENT_CHARS)
     counts: Counter[Name] = Counter()
     damaged: set[Name] = set()
-    for format, names, tables in _read_all(sorter.batches(documents), jobs):
+    for format, names, tables in _read_all(_in_turn(sorter.batches(documents), turn or Lock()), jobs):
         for table in tables.keys() & format.counted:
             counts.update({names[doc]: count for doc, count in tables[table]["doc"].value_counts().iter_rows()})
         if "problems" in tables:

@@ -159,10 +159,15 @@ def finish_managers(frame: pl.DataFrame) -> Tables:
     )
     frame, impossible = _without_impossible_amounts(frame, pl.coalesce("clock", "heard"))
     # A run is known by the start that it claims, even when its clock is wrong.
-    seen = pl.coalesce("clock", clocks.observed_at()) if frame["clock"].has_nulls() else pl.col("clock")
-    frame = frame.with_columns(identity=_identities(frame), observed_at=seen)
+    frame = frame.with_columns(identity=_identities(frame), observed_at=_observed_at(frame))
     frame, mistimed = _on_the_catalogs_clock(frame)
     return merge(_stored(frame), misdated, impossible, mistimed)
+
+
+def _observed_at(frame: pl.DataFrame) -> pl.Series:
+    unclocked = frame["clock"].is_null().arg_true()
+    told = frame[["doc", "heard", "started_at", *BUCKETS]][unclocked].select(clocks.observed_at())
+    return frame["clock"].scatter(unclocked, told.to_series())
 
 
 def _on_the_catalogs_clock(frame: pl.DataFrame) -> tuple[pl.DataFrame, Tables]:

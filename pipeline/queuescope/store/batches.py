@@ -2,12 +2,13 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from functools import reduce
 from itertools import takewhile
 from operator import or_
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -20,42 +21,56 @@ from queuescope.store.tables import SCHEMAS, current_reader_version
 
 BATCH_BYTES = 28 << 20
 BATCH_FILES = 10_000
+# While much is left to read, a batch is up to this many times as large, which makes for fewer parts.
+_LARGEST = 3
+_BATCHES_AHEAD = 16
+_SMALL_FILE_BYTES = 16 << 10
 # Only to even out the batches: how a file is read depends on its content.
 _PACKED_SUFFIXES = (".gz", ".tgz", ".zst", ".xz", ".bz2", ".zip")
 _USUAL_RATIO = 6
 
-
-def text_bytes(files: list[RawFile]) -> int:
-    """About how much there is to read."""
-    return sum(size * _USUAL_RATIO if path.endswith(_PACKED_SUFFIXES) else size for path, (size, _, _) in files)
+# Two threads that open small files at once mostly hand Python's lock to and fro, and take longer than one.
+_opening_small_files = threading.Lock()
 
 
-def cut_into_batches(units: Iterable[list[RawFile]]) -> Iterator[list[RawFile]]:
+class FileBatch(NamedTuple):
+    files: list[RawFile]
+    text_bytes: int  # About how much there is to read.
+
+
+def cut_into_batches(units: list[list[RawFile]]) -> Iterator[FileBatch]:
     """The files of a unit are read together, so they stay side by side in one batch."""
-    batch: list[RawFile] = []
-    size = 0
+    sizes = {
+        path: size * _USUAL_RATIO if path.endswith(_PACKED_SUFFIXES) else size
+        for unit in units
+        for path, (size, _, _) in unit
+    }
+    files: list[RawFile] = []
+    size, left, limit = 0, sum(sizes.values()), BATCH_BYTES
     for unit in units:
-        batch += unit
-        size += text_bytes(unit)
-        if size >= BATCH_BYTES or len(batch) >= BATCH_FILES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+        if not files:
+            limit = BATCH_BYTES * max(1, min(_LARGEST, left // (_BATCHES_AHEAD * BATCH_BYTES)))
+        files += unit
+        for path, _ in unit:
+            size += sizes[path]
+        if size >= limit or len(files) >= BATCH_FILES or unit is units[-1]:
+            yield FileBatch(files, size)
+            files, size, left = [], 0, left - size
 
 
-def read_batch(warehouse: Path, batch: list[RawFile], jobs: int = 1, stop: threading.Event | None = None) -> Parts:
+def read_batch(warehouse: Path, batch: FileBatch, jobs: int = 1, stop: threading.Event | None = None) -> Parts:
     """Shares nothing with other batches and may run twice, so it suits any executor. `stop` abandons it."""
     unpacker = Unpacker(scratch=draft_folder(warehouse))
-    documents = (document for path, _ in batch for document in unpacker.documents(path))
-    with closing(dispatch.read_documents(documents, jobs)) as chunks:
+    documents = (document for path, _ in batch.files for document in unpacker.documents(path))
+    are_small = batch.text_bytes < _SMALL_FILE_BYTES * len(batch.files)
+    with closing(dispatch.read_documents(documents, jobs, _opening_small_files if are_small else None)) as chunks:
         wanted = takewhile(lambda _: not (stop and stop.is_set()), chunks)
         parts = write_tables(warehouse, map(_with_reader_version, wanted))
 
     spoiled = [failure.place for failure in unpacker.failures if failure.spoils_content]
     if spoiled:
         parts = {table: without_rows(warehouse, table, files, _comes_from(spoiled)) for table, files in parts.items()}
-    own_tables = {"files": _files(batch, unpacker.unreadable), **_failure_tables(unpacker.failures)}
+    own_tables = {"files": _files(batch.files, unpacker.unreadable), **_failure_tables(unpacker.failures)}
     for table, files in write_tables(warehouse, [_with_reader_version(own_tables)]).items():
         parts.setdefault(table, []).extend(files)
     return parts

@@ -6,14 +6,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-import pyarrow
 import pyarrow as pa
 
 from queuescope import threads
 from queuescope.config import Settings
 from queuescope.errors import UserError
-from queuescope.sources.scan import RawFile
-from queuescope.store.batches import text_bytes
+from queuescope.store.batches import FileBatch
 from queuescope.store.location import Parts, draft_folder
 from queuescope.store.receipt import store_version
 
@@ -24,12 +22,12 @@ Read = Callable[..., Parts]
 
 
 def read_all(
-    settings: Settings, read: Read, batches: list[list[RawFile]], on_done: Callable[[int], None]
+    settings: Settings, read: Read, batches: list[FileBatch], on_done: Callable[[int], None]
 ) -> list[Parts]:
     """What `read` gives for each batch, in order. `on_done` is told how many files each finished batch had."""
     start = _on_cluster if settings.scheduler else _on_threads
     with start(settings, read, batches) as futures:
-        sizes = dict(zip(futures, map(len, batches), strict=True))
+        sizes = {future: len(batch.files) for future, batch in zip(futures, batches, strict=True)}
         try:
             for future in as_completed(futures):
                 future.result()
@@ -46,24 +44,23 @@ def local_jobs(settings: Settings) -> int:
 
 
 @contextlib.contextmanager
-def _on_threads(settings: Settings, read: Read, batches: list[list[RawFile]]) -> Iterator[list[Future[Parts]]]:
+def _on_threads(settings: Settings, read: Read, batches: list[FileBatch]) -> Iterator[list[Future[Parts]]]:
     """A batch that is much of the work, as one large file or archive is, gets that share of the jobs for itself."""
-    jobs, sizes, stop = local_jobs(settings), list(map(text_bytes, batches)), threading.Event()
-    total = max(1, sum(sizes))
+    jobs, stop = local_jobs(settings), threading.Event()
+    total = max(1, sum(batch.text_bytes for batch in batches))
     with ThreadPoolExecutor(jobs) as pool:  # Leaving it waits, so whoever cleans up races no writer.
         try:
             yield [
-                pool.submit(read, settings.warehouse, batch, max(1, round(jobs * size / total)), stop)
-                for batch, size in zip(batches, sizes, strict=True)
+                pool.submit(read, settings.warehouse, batch, max(1, round(jobs * batch.text_bytes / total)), stop)
+                for batch in batches
             ]
         finally:
             stop.set()
-    pyarrow.system_memory_pool().release_unused()  # What the readers freed would otherwise lie under the models' peak.
     pa.system_memory_pool().release_unused()  # DuckDB comes next, and has an allocator of its own.
 
 
 @contextlib.contextmanager
-def _on_cluster(settings: Settings, read: Read, batches: list[list[RawFile]]) -> Iterator[list[Future[Parts]]]:
+def _on_cluster(settings: Settings, read: Read, batches: list[FileBatch]) -> Iterator[list[Future[Parts]]]:
     address, warehouse = settings.scheduler, settings.warehouse
     try:
         from distributed import Client, KilledWorker

@@ -9,10 +9,10 @@ import pyarrow.parquet as pq
 
 from queuescope.store.location import Parts, new_part
 
-PART_BYTES_IN_MEMORY = 64 << 20
+PART_BYTES_IN_MEMORY = 40 << 20
 # A table's small parts are merged once there are this many, into parts of about MERGED_BYTES.
 MAX_SMALL_PARTS = 32
-SMALL_BYTES = 2 << 20
+SMALL_BYTES = 1 << 20
 MERGED_BYTES = 8 << 20
 ROW_GROUP_ROWS = 122_880
 

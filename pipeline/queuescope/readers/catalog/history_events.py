@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from queuescope.compiled import helper, kernel
 from queuescope.readers.catalog.jx import CLOSE_OBJECT, OPEN_OBJECT
-from queuescope.readers.catalog.spans import NINE, SPACE, ZERO, Ints, Spans, Text, find, room, trimmed
+from queuescope.readers.catalog.spans import NINE, SPACE, ZERO, Ints, Spans, Text, find, room, trimmed, with_room
 
 # The log's own events, by their letters.
 CREATE, MERGE, UPDATE, REMOVE, DELETE, SET_CLOCK, STEP_CLOCK = _LETTERS = tuple(b"CMURDTt")
@@ -32,9 +32,12 @@ class Events(NamedTuple):
 
 
 def split(text: Text) -> Events:
-    found = room(8, len(text.lines) + len(text.data) // _SHORTEST_EVENT)
-    count = _split(text.data, *text.spans, text.lines["doc"].to_numpy(writable=True), found)
-    rows, kinds, *bounds = found[:, :count]
+    def scan(rows: int) -> Ints:
+        found = room(8, rows)
+        return found[:, : _split(text.data, *text.spans, text.lines["doc"].to_numpy(writable=True), found)]
+
+    lines = len(text.lines)
+    rows, kinds, *bounds = with_room(scan, usual=lines, most=lines + len(text.data) // _SHORTEST_EVENT)
     frame = text.lines[rows].with_columns(row=rows, kind=kinds)
     return Events(frame, Spans(*bounds[0:2]), Spans(*bounds[2:4]), Spans(*bounds[4:6]))
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from queuescope.compiled import helper, kernel, unsigned
-from queuescope.readers.catalog.spans import CR, MINUS, NEWLINE, NINE, NUL, SPACE, TAB, ZERO, Ints, Spans, Text, room
+from queuescope.readers.catalog.spans import CR, MINUS, NEWLINE, NINE, NUL, SPACE, TAB, ZERO, Ints, Spans, Text, room, with_room
 
 MAX_NESTING = 16
 BROKEN = f"JSON record is cut short, malformed or nested more than {MAX_NESTING} deep"
@@ -19,7 +19,7 @@ MALFORMED, TOO_DEEP = -1, -2
 
 QUOTE, OPEN_OBJECT, CLOSE_OBJECT = b'"{}'
 _BACKSLASH, _COLON, _COMMA, _OPEN_LIST, _CLOSE_LIST, _PLUS, _DOT, _A, _Z, _UPPER_A, _UPPER_Z = b"\\:,[]+.azAZ"
-_SHORTEST_PAIR, _SHORTEST_OPENING = len('"":1,'), len('{"')
+_USUAL_PAIR, _SHORTEST_PAIR, _SHORTEST_OPENING = len('"tasks_done":1000,'), len('"":1,'), len('{"')
 
 
 class Members(NamedTuple):
@@ -32,19 +32,23 @@ class Members(NamedTuple):
 
 def find_objects(text: Text, regions: Spans) -> tuple[Spans, Members]:
     """Every object in these regions, whatever lies between them. One that is broken has a negative end."""
-    objects, members = room(2, len(text.data) // _SHORTEST_OPENING), _room_for_members(text)
-    object_count, count = _find_objects(text.data, *regions, objects, members)
-    return Spans(*objects[:, :object_count]), _as_members(members, count)
+
+    def scan(rows: int) -> tuple[Spans, Members]:
+        objects, members = room(2, rows), room(5, rows)
+        object_count, count = _find_objects(text.data, *regions, objects, members)
+        return Spans(*objects[:, :object_count]), _as_members(members, count)
+
+    return with_room(scan, usual=len(text.data) // _USUAL_PAIR, most=len(text.data) // _SHORTEST_OPENING)
 
 
 def split_objects(text: Text, spans: Spans) -> tuple[Ints, Members]:
     """For spans that should each be one object: where each ends, or else MALFORMED or TOO_DEEP."""
-    ends, members = np.empty_like(spans.ends), _room_for_members(text)
-    return ends, _as_members(members, _split_objects(text.data, *spans, ends, members))
 
+    def scan(rows: int) -> tuple[Ints, Members]:
+        ends, members = np.empty_like(spans.ends), room(5, rows)
+        return ends, _as_members(members, _split_objects(text.data, *spans, ends, members))
 
-def _room_for_members(text: Text) -> Ints:
-    return room(5, len(text.data) // _SHORTEST_PAIR + 1)
+    return with_room(scan, usual=len(text.data) // _USUAL_PAIR, most=len(text.data) // _SHORTEST_PAIR + 1)
 
 
 def _as_members(members: Ints, count: int) -> Members:
@@ -58,6 +62,7 @@ def _as_members(members: Ints, count: int) -> Members:
 
 @helper
 def _after_blanks(data: bytes, at: int, limit: int) -> int:
+    at = unsigned(at)
     while data[at] <= SPACE and at < limit and (data[at] == SPACE or data[at] == NEWLINE or data[at] == TAB):
         at += 1
     return at
@@ -67,9 +72,9 @@ def _after_blanks(data: bytes, at: int, limit: int) -> int:
 def _after_string(data: bytes, at: int) -> int:
     at = unsigned(at + 1)
     while True:
-        while data[at] > QUOTE and data[at] != _BACKSLASH:
+        while data[unsigned(at)] > QUOTE and data[unsigned(at)] != _BACKSLASH:
             at += 1
-        if data[at] == QUOTE:
+        if data[unsigned(at)] == QUOTE:
             return at + 1
         if data[at] == _BACKSLASH:
             at += 1
@@ -108,6 +113,8 @@ def _after_value(data: bytes, start: int, limit: int) -> int:
     if data[start] == _OPEN_LIST or data[start] == OPEN_OBJECT:
         return _after_nested(data, start, limit)
     at = unsigned(start)
+    while ZERO <= data[at] <= NINE:  # Nearly always, and quicker to ask.
+        at += 1
     while _is_in_word(data[at]):
         at += 1
     return at if at > start else MALFORMED
@@ -116,7 +123,7 @@ def _after_value(data: bytes, start: int, limit: int) -> int:
 @helper
 def _after_object(data: bytes, at: int, limit: int, number: int, members: Ints, before: int) -> tuple[int, int]:
     """Also adds its pairs to the `before` rows of `members`, unless it is broken, and returns their new count."""
-    count = before
+    count = unsigned(before)
     at = _after_blanks(data, at + 1, limit)
     while data[at] == QUOTE:
         key_end = _after_string(data, at)

@@ -37,8 +37,12 @@ class Keys(NamedTuple):
     def respelled(self, respell: Callable[[str], str]) -> "Keys":
         return Keys(self.codes, list(map(respell, self.spellings)))
 
+    def passing(self, test: Callable[[str], object]) -> Flags:
+        """For each code."""
+        return np.array([bool(test(key)) for key in self.spellings], np.bool_)
+
     def where(self, test: Callable[[str], object]) -> Flags:
-        passes = np.array([bool(test(key)) for key in self.spellings], np.bool_)
+        passes = self.passing(test)
         return passes.take(self.codes) if passes.any() else np.zeros(len(self.codes), np.bool_)
 
     def as_enum(self, rename: Callable[[str], str | None] = str) -> pl.Series:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from queuescope.compiled import kernel, unsigned
 from queuescope.fields import TYPES
 from queuescope.readers.catalog.keys import Keys, field_of
-from queuescope.readers.catalog.spans import Ints
+from queuescope.readers.catalog.spans import Flags, Ints
 from queuescope.readers.catalog.values import NOT_A_NUMBER, Indexes, Values
 
 NO_RECORD = -1
@@ -26,7 +27,9 @@ class Pairs(NamedTuple):
 
     def where(self, test: Callable[[str], object]) -> Indexes:
         """The pairs whose key passes."""
-        return self._of_some_record(np.flatnonzero(self.keys.where(test)))
+        passes = self.keys.passing(test)
+        found = np.empty(len(self.records) if passes.any() else 0, np.int32)
+        return found[: _find(self.records, self.keys.codes, passes, found)]
 
     def with_case_restored(self) -> "Pairs":
         """Where a record's known keys have changed their case, its unknown ones have too."""
@@ -39,8 +42,9 @@ class Pairs(NamedTuple):
 
     def mend_numbers(self) -> pl.DataFrame:
         """Accept other spellings of a number in integer fields. Returns record, key and value of those that are none."""
-        at = self._of_some_record(np.flatnonzero(self.values.numbers == NOT_A_NUMBER))
-        at = at[self.keys.take(at).where(lambda key: TYPES.get(field_of(key) or "") == "integer")]
+        at = np.flatnonzero(self.values.numbers == NOT_A_NUMBER)
+        is_integer = self.keys.take(at).where(lambda key: TYPES.get(field_of(key) or "") == "integer")
+        at = at[is_integer & (self.records.take(at) != NO_RECORD)]
         if not len(at):
             return pl.DataFrame()
         values = self.values.texts(at)["value"]
@@ -51,5 +55,11 @@ class Pairs(NamedTuple):
         found = pl.DataFrame({"record": self.records[at], "key": self.keys.take(at).as_enum(), "value": values})
         return found.filter(numbers.is_null() & (texts != ""))
 
-    def _of_some_record(self, pairs: Indexes) -> Indexes:
-        return pairs[self.records.take(pairs) != NO_RECORD]
+
+@kernel
+def _find(records: Ints, keys: Ints, passes: Flags, found: Ints) -> int:
+    count = 0
+    for pair in range(len(found)):
+        found[unsigned(count)] = pair
+        count += passes[unsigned(keys[pair])] & (records[pair] != NO_RECORD)
+    return count

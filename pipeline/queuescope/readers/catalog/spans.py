@@ -2,8 +2,8 @@
 
 import functools
 import re
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
@@ -15,6 +15,7 @@ from queuescope.compiled import expect, helper, kernel, unsigned
 Ints = NDArray[np.int32]
 Flags = NDArray[np.bool_]
 Words = NDArray[np.int64]
+Found = TypeVar("Found")
 
 NUL, TAB, NEWLINE, SPACE, MINUS, ZERO, NINE = b"\0\t\n -09"
 # Decoded text has no CR, so a reader may put one in to part a line without changing the numbers of later lines.
@@ -22,6 +23,7 @@ SOFT_BREAK = "\r"
 CR = ord(SOFT_BREAK)
 # The text is padded by this many bytes, so that as many can be read at once from any position.
 WORD = 8
+_SPARE_ROWS = 1 << 16
 _LOW_BITS = 0x0101010101010101
 _NO_BREAK = tuple("\u00a0".encode())
 
@@ -39,8 +41,16 @@ class Spans(NamedTuple):
 
 
 def room(columns: int, rows: int) -> Ints:
-    """Room for what a scanner finds, indexed [column, row]. Rows that stay unused take no memory."""
+    """Room for what a scanner finds, indexed [column, row]."""
     return np.empty((columns, rows), np.int32)
+
+
+def with_room(scan: Callable[[int], Found], *, usual: int, most: int) -> Found:
+    """Scan with room for the usual number of rows, and again if that is too few. The most would take fresh memory."""
+    try:
+        return scan(min(most, usual + _SPARE_ROWS))
+    except IndexError:
+        return scan(most)
 
 
 class Text:
@@ -54,8 +64,7 @@ class Text:
         expect(len(self.data))
         self.bytes, self.words = np.frombuffer(self.data, np.uint8), _as_words(self.data)
 
-        controls = room(1, len(self.data))[0]
-        controls = controls[: _find_controls(self.data, self.words, controls)]
+        controls = with_room(self._controls, usual=len(self.data) // 12, most=len(self.data))
         found = self.bytes.take(controls)
         is_break = (found == NEWLINE) | (found == CR)
         self.spans = _between(controls[is_break])
@@ -69,6 +78,10 @@ class Text:
         )
         # Which of them hold zero bytes, as a crash or a failing disk leaves them.
         self.zeroed: list[int] = sorted(set(self.line_at(controls[found == NUL]).tolist()))
+
+    def _controls(self, rows: int) -> Ints:
+        found = np.empty(rows, np.int32)
+        return found[: _find_controls(self.data, self.words, found)]
 
     def line_at(self, positions: NDArray[np.integer]) -> NDArray[np.intp]:
         """The row of `lines` in which each position lies."""
