@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING
 from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.store import publish, receipt
+from queuescope.store.last_build import LastBuild
 from queuescope.store.receipt import Receipt
 from queuescope.store.roots import Listing, Remembered, survey
 from queuescope.store.summary import Progress, Summary
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
-
-    from queuescope.store.ledger import LastBuild
 
 __all__ = ["Summary", "ingest", "reading", "temporary_warehouse"]
 
@@ -39,22 +38,28 @@ def ingest(settings: Settings, progress: Progress | None = None, *, allow_sample
     try:
         with publish.building(settings.warehouse):
             note = receipt.read(settings.warehouse)
-            last = None if note else _start_draft(settings)
-            remembered = note.remembered if note else last.remembered if last else Remembered()
+            drafted = None if note else _start_draft(settings)
+            remembered = note.last.remembered if note else drafted.remembered if drafted else Remembered()
             listing = first_look if first_look and not remembered.roots else look(remembered)
             intact_parts = note.intact_parts(settings.warehouse) if note and not settings.full else set()
-            if note and intact_parts == note.parts.keys() and _still_holds(note, listing, settings):
+            if note and intact_parts == note.stamps.keys() and _still_holds(note, listing, settings):
                 return _nothing_new(note, settings.warehouse)
 
-            from queuescope.store.update import update
+            from concurrent.futures import ThreadPoolExecutor
 
-            last = last or _start_draft(settings)
-            return update(settings, last, listing, intact_parts, progress or _silent, started=started)
+            from queuescope.store.draft import start_draft
+
+            with ThreadPoolExecutor(1) as beside:  # A large database is copied while the new files are read.
+                draft = beside.submit(lambda: drafted or start_draft(settings))
+                from queuescope.store.update import update
+
+                last = note.last if note and not settings.full else draft.result()
+                return update(settings, last, draft.result, listing, intact_parts, progress or _silent, started=started)
     except OSError as error:
         raise UserError(f"Cannot build the warehouse in {settings.warehouse}: {error}") from error
 
 
-def _start_draft(settings: Settings) -> "LastBuild":
+def _start_draft(settings: Settings) -> LastBuild:
     from queuescope.store.draft import start_draft
 
     return start_draft(settings)
@@ -66,7 +71,7 @@ def _still_holds(note: Receipt, listing: Listing, settings: Settings) -> bool:
 
 
 def _nothing_new(note: Receipt, warehouse: Path) -> Summary:
-    publish.arrange(warehouse, note.parts)
+    publish.arrange(warehouse, note.stamps)
     publish.sweep(warehouse)
     (warehouse / receipt.RECEIPT).touch()
     return note.summary

@@ -84,7 +84,7 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_tables(tmp_path, tabl
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
         ingest(replace(settings, warehouse=tmp_path / "cluster", scheduler=cluster.scheduler_address))
-        monkeypatch.setattr(executors, "store_version", lambda: "newer than the workers'")
+        monkeypatch.setattr(executors, "code_version", lambda: "newer than the workers'")
         with pytest.raises(UserError, match="needs this version"):
             ingest(replace(settings, full=True, scheduler=cluster.scheduler_address))
     assert died.exists()

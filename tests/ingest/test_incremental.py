@@ -91,7 +91,7 @@ def test_what_makes_a_build_parse_again(settings, query, parsed, monkeypatch, tm
     assert parses(replace(settings, full=True))
     shutil.rmtree(settings.warehouse / "parquet/records")
     assert parses(settings)
-    monkeypatch.setattr(receipt, "store_version", lambda: "after a change to a comment")
+    monkeypatch.setattr(receipt, "code_version", lambda: "after a change to a comment")
     assert not parses(settings)
 
 
@@ -102,7 +102,7 @@ def test_a_changed_reader_reads_only_its_own_files_that_are_still_there(settings
     parsed.clear()
     newer = [replace(each, version=each.version + (each.name == "performance_log")) for each in FORMATS]
     monkeypatch.setattr("queuescope.store.tables.FORMATS", newer)
-    monkeypatch.setattr(receipt, "store_version", lambda: "next")
+    monkeypatch.setattr(receipt, "code_version", lambda: "next")
     summary = ingest(settings)
     assert (summary.runs, summary.files_read_again, parsed) == (3, 1, ["second"])
 

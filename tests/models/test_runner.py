@@ -150,6 +150,7 @@ def test_builds_in_steps_and_slices_equal_one_clean_build(settings, tmp_path, mo
     raw = settings.raw[0]
     with monkeypatch.context() as patch:
         patch.setattr(slices, "ROWS_PER_SLICE", 300)
+        patch.setattr(slices, "LARGE_TABLE_ROWS", 1)
         shutil.copytree(LOGS, raw / "logs", ignore=shutil.ignore_patterns("workflow.json"))
         ingest(settings)
         # The logs now match catalog runs and take their ids; then a name arrives and the first copy goes.

@@ -19,6 +19,7 @@ from queuescope.quoting import quote_list, quote_name, quote_text
 ROWS_PER_SLICE = 700_000
 # A model that reads only other models mostly sees fewer rows, and each slice costs it a plan and a scan.
 SUMMARY_FACTOR = 2
+LARGE_TABLE_ROWS = 50_000
 # Of models, and of the slices of one. Each query has threads of its own besides.
 AT_ONCE = 2
 
@@ -109,13 +110,15 @@ class RunSlices:
         self._lock = threading.RLock()
         self._counts: tuple[int, int, int] | None = None
         self._slices: dict[tuple[bool, int], list[Slice]] = {}
+        self._answers: dict[str, tuple[int, ...]] = {}
 
     def is_stale(self, con: DuckDBPyConnection) -> str:
         self._compare(con)
         return "run_id in (select run_id from scratch.runs where is_stale)"
 
     def slices(self, con: DuckDBPyConnection, model: Model, *, everything: bool) -> list[Slice]:
-        reads_stored = not _reached(model, self._graph).isdisjoint(table.view for table in self._stored)
+        reached = _reached(model, self._graph) - {model.name}
+        reads_stored = not reached.isdisjoint(table.view for table in self._stored)
         size = ROWS_PER_SLICE * (1 if reads_stored else SUMMARY_FACTOR)
         with self._lock:
             stale_runs, fresh_runs, rows = self._compare(con)
@@ -124,7 +127,13 @@ class RunSlices:
                 return [EVERYTHING]
             if (everything, size) not in self._slices:
                 self._slices[everything, size] = self._cut(con, everything, size) if everything or stale_runs else []
-            return self._slices[everything, size]
+            # A user's model may look at other runs than its own.
+            inputs = [self._graph.models[name] for name in sorted(reached) if model.is_ours]
+            large = [table for table in inputs if table.incremental == "run_id" and self._is_large(con, table)]
+            return [
+                {table.name: self._stretch(con, table, slice) for table in large} | {**slice}
+                for slice in self._slices[everything, size]
+            ]
 
     def record(self, con: DuckDBPyConnection) -> None:
         """Make this build the one that the next is compared with."""
@@ -145,6 +154,21 @@ class RunSlices:
                     from scratch.runs
                 """).fetchall()
             return self._counts
+
+    def _is_large(self, con: DuckDBPyConnection, table: Model) -> bool:
+        return self._ask(con, f"select count(*) from {table.target}")[0] >= LARGE_TABLE_ROWS
+
+    def _stretch(self, con: DuckDBPyConnection, table: Model, slice: Slice) -> str:
+        """The part of a table that holds a slice's runs. They were written together, and no filter by id can skip."""
+        own_rows = f"from {table.target} where run_id in ({slice['changed_runs']})"
+        first, last = self._ask(con, f"select coalesce(min(rowid), 0), coalesce(max(rowid), 0) {own_rows}")
+        return f"from {table.target} where rowid between {first} and {last}"
+
+    def _ask(self, con: DuckDBPyConnection, query: str) -> tuple[int, ...]:
+        """About a table that is finished, so that the answer holds for the rest of the build."""
+        if query not in self._answers:
+            [self._answers[query]] = con.execute(query).fetchall()
+        return self._answers[query]
 
     def _index_parts(self, con: DuckDBPyConnection) -> None:
         if gone := self._known_parts.difference(*(table.parts for table in self._stored)):

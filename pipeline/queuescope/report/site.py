@@ -2,9 +2,10 @@
 
 import contextlib
 import functools
+import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ from queuescope.report.privacy import Mask
 from queuescope.report.queries import PageQueries, slices
 from queuescope.resources import TEMPLATES_DIR
 from queuescope.store.connect import reach_internals
+from queuescope.store.engine import first_line
 
 # Compiling a template applies filters to its constants, so the result depends on our code too.
 _CODE = digest_sources(Path(__file__).parent)
@@ -35,7 +37,7 @@ def open_site(con: duckdb.DuckDBPyConnection, secret: str) -> Iterator["Site"]:
     try:
         yield Site(con, secret)
     except duckdb.Error as error:
-        raise UserError(f"Cannot report on the warehouse; try `queuescope build`. {error}".splitlines()[0]) from error
+        raise UserError(f"Cannot report on the warehouse; try `queuescope build`. {first_line(error)}") from error
 
 
 class _Batch(NamedTuple):
@@ -67,17 +69,28 @@ class Site:
         models = (f"{name} {built.recipe}" for name, built in sorted(read_state(self._con).items()))
         recipe = digest(recipe, self._is_samples, *self._pages, *models, *(asset.name for asset in self._assets))
         single = [page for page in self._pages.values() if not page.key]
+        # Runs go first: they have the most pages, and all else is fetched while those are being filled in.
+        keyed = sorted((page for page in self._pages.values() if page.key), key=lambda page: page.kind != "run")
+        cursors = [reach_internals(self._con.cursor()) for _ in keyed]
         # DuckDB works on other threads while this one fills templates.
         with ThreadPoolExecutor(1) as ahead, ThreadPoolExecutor(2) as beside:
             try:
+                kinds = [
+                    _one_ahead(self._changed_pages(con, page, folder, recipe), ahead if page is keyed[0] else beside)
+                    for con, page in zip(cursors, keyed, strict=True)
+                ]
                 texts = beside.map(self._single_page, single)
-                for batch in _one_ahead(self._changed_pages(folder, recipe), ahead):
+                for batch in itertools.chain(*kinds):
                     self._draft_batch(batch, folder, progress)
                 for page, text in zip(single, texts, strict=True):
                     folder.put(page.address(), text)
             finally:
-                self._con.interrupt()  # After a failure or Ctrl-C, nobody waits for the next batch.
+                for con in cursors:
+                    con.interrupt()  # After a failure or Ctrl-C, nobody waits for the next batch.
                 beside.shutdown(cancel_futures=True)
+                ahead.shutdown()
+                for con in cursors:
+                    con.close()
 
     def context(self, page: Page, keys: Sequence[str] = ()) -> dict[str, Any]:
         with reach_internals(self._con.cursor()) as con:
@@ -116,15 +129,16 @@ class Site:
     def _single_page(self, page: Page) -> str:
         return self._template(page).render(self.context(page), page=page, key=None, chosen=[])
 
-    def _changed_pages(self, folder: SiteFolder, recipe: str) -> Iterator[_Batch]:
-        for page in (page for page in self._pages.values() if page.key):
-            queries = PageQueries(self._con, page, self._mask, self._has_rows)
-            files = {it: (page.address(it.shown), digest(recipe, it.checksum)) for it in queries.versions()}
-            changed = [version for version, file in files.items() if not folder.keep(*file)]
-            done = 0
-            for part in slices(changed):
-                yield _Batch(page, [(it.shown, *files[it]) for it in part], queries.contexts(part), done, len(changed))
-                done += len(part)
+    def _changed_pages(
+        self, con: duckdb.DuckDBPyConnection, page: Page, folder: SiteFolder, recipe: str
+    ) -> Iterator[_Batch]:
+        queries = PageQueries(con, page, self._mask, self._has_rows)
+        files = {it: (page.address(it.shown), digest(recipe, it.checksum)) for it in queries.versions()}
+        changed = [version for version, file in files.items() if not folder.keep(*file)]
+        done = 0
+        for part in slices(changed):
+            yield _Batch(page, [(it.shown, *files[it]) for it in part], queries.contexts(part), done, len(changed))
+            done += len(part)
 
     def _draft_batch(self, batch: _Batch, folder: SiteFolder, progress: Callable[[str, int, int], None]) -> None:
         template = self._template(batch.page)
@@ -165,7 +179,11 @@ class Site:
 
 
 def _one_ahead(batches: Iterator[_Batch], beside: Executor) -> Iterator[_Batch]:
-    coming = beside.submit(next, batches, None)
-    while batch := coming.result():
-        coming = beside.submit(next, batches, None)
-        yield batch
+    """The first is begun at once, and each later one as soon as the one before it is taken."""
+
+    def take(coming: Future[_Batch | None]) -> Iterator[_Batch]:
+        while batch := coming.result():
+            coming = beside.submit(next, batches, None)
+            yield batch
+
+    return take(beside.submit(next, batches, None))

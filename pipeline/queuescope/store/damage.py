@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from queuescope.errors import UserError
-from queuescope.store.ledger import Part
+from queuescope.store.last_build import Part
 from queuescope.store.location import CURRENT
 from queuescope.store.parts import scan_parts
 from queuescope.store.shelf import checksum

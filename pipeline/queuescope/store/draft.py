@@ -12,7 +12,7 @@ from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.store import ledger
 from queuescope.store.engine import connect_to_draft
-from queuescope.store.ledger import LastBuild, Part
+from queuescope.store.last_build import LastBuild, Part
 from queuescope.store.location import DATABASE, FORMAT, LOG, draft_folder, identity, parts_on_disk
 from queuescope.store.sessions import set_log_aside
 

@@ -6,6 +6,7 @@ import duckdb
 
 from queuescope import threads
 from queuescope.config import Settings
+from queuescope.quoting import quote_text
 
 _SMALL_BYTES = 256 << 10
 # Our models have many columns and few joins, so these take longer than they save.
@@ -17,6 +18,8 @@ _IDLE_WHEN_SMALL = """
     join_filter_pushdown late_materialization partial_aggregate_pushdown column_lifetime build_side_probe_side
     reorder_filter
 """.split()
+# Small groups are compressed side by side, and a night's new rows have less to be written again with.
+_ROW_GROUP_ROWS = 16_384
 _DRAFT = {
     "storage_compatibility_version": "v1.4.0",
     # Left alone, every checkpoint writes the large tables again to close small holes, and the file doubles.
@@ -31,7 +34,13 @@ _DRAFT = {
 def connect_to_draft(draft: Path, settings: Settings) -> duckdb.DuckDBPyConnection:
     # Parts never change, so their footers can be kept. ALP-RD takes long to try on each column, and never wins.
     tuning = "set global parquet_metadata_cache = true; set disabled_compression_methods = 'alprd'"
-    return duckdb.connect(draft, config=_DRAFT | duckdb_limits(settings)).execute(tuning)
+    con = duckdb.connect(config=_DRAFT | duckdb_limits(settings) | {"temp_directory": f"{draft}.tmp"})
+    try:
+        attach = f"attach {quote_text(str(draft))} as warehouse (type duckdb, row_group_size {_ROW_GROUP_ROWS})"
+        return con.execute(f"{tuning}; {attach}; use warehouse")
+    except duckdb.Error:
+        con.close()
+        raise
 
 
 def tune_to_size(con: duckdb.DuckDBPyConnection, stored_bytes: int) -> None:

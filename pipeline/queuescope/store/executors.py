@@ -13,7 +13,7 @@ from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.store.batches import FileBatch
 from queuescope.store.location import Parts, draft_folder
-from queuescope.store.receipt import store_version
+from queuescope.store.receipt import code_version
 
 BYTES_PER_JOB = 500 << 20
 
@@ -85,4 +85,4 @@ def _on_cluster(settings: Settings, read: Read, batches: list[FileBatch]) -> Ite
 
 
 def _view_of(warehouse: Path) -> tuple[str, bool]:
-    return store_version(), draft_folder(warehouse).is_dir()
+    return code_version(), draft_folder(warehouse).is_dir()

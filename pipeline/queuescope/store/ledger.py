@@ -2,16 +2,15 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
 from queuescope import __version__
 from queuescope.quoting import quote_text
 from queuescope.sources.scan import stored_path
+from queuescope.store.last_build import LastBuild, Part
 from queuescope.store.location import FORMAT
 from queuescope.store.roots import Remembered, Root
 from queuescope.store.summary import Summary
@@ -43,28 +42,6 @@ _LEDGER = {
     "builds": ("The last build that changed the warehouse. One row.", _BUILDS),
     "build_parts": ("The Parquet files that hold the stored tables. One row per file.", _PARTS),
 }
-
-
-class Part(NamedTuple):
-    """Only the name is known of a part of format 1, or of one whose database was lost."""
-
-    name: str
-    checksum: int | None = None
-    first_path: str | None = None
-    last_path: str | None = None
-
-    def may_hold(self, path: str) -> bool:
-        return self.first_path is None or self.last_path is None or self.first_path <= path <= self.last_path
-
-
-@dataclass(frozen=True)
-class LastBuild:
-    store_format: int = FORMAT
-    store_version: str = ""
-    remembered: Remembered = field(default_factory=Remembered)
-    parts: list[Part] = field(default_factory=list)
-    skipped: int = 0
-    database: list[int] | None = None  # Identity of the file that it was read from.
 
 
 def create_ledger(con: DuckDBPyConnection) -> None:

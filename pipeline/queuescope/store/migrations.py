@@ -12,7 +12,8 @@ from queuescope.models.sql_files import RULE_PREFIX
 from queuescope.models.state import STATE_TABLE, Built, write_state
 from queuescope.quoting import quote_name, quote_text
 from queuescope.store.engine import connect_to_draft
-from queuescope.store.ledger import LastBuild, Part, create_ledger
+from queuescope.store.last_build import LastBuild, Part
+from queuescope.store.ledger import create_ledger
 from queuescope.store.roots import Remembered, Root
 
 # Format 1 did not note which models were a user's. They are all but these.

@@ -38,7 +38,7 @@ def _refresh(settings: Settings, is_this_release: bool) -> Path:
     with publish.building(warehouse):
         last = start_draft(settings)
         if not is_this_release:
-            for note in update(settings, last, started=started).notes:
+            for note in update(settings, last, lambda: last, started=started).notes:
                 warnings.warn(note, stacklevel=1)
             return warehouse / DATABASE
         names = [part.name for part in last.parts]

@@ -9,7 +9,7 @@ import polars as pl
 from isal import isal_zlib
 
 from queuescope.store import parts as files
-from queuescope.store.ledger import Part
+from queuescope.store.last_build import Part
 from queuescope.store.location import CURRENT, Parts, part_name
 from queuescope.store.tables import SCHEMAS
 

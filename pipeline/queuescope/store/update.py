@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,8 +21,8 @@ from queuescope.store.changes import Manifest
 from queuescope.store.damage import files_to_mend_from, is_damaged
 from queuescope.store.engine import connect_to_draft, first_line, tune_to_size
 from queuescope.store.intake import Intake, take_in
-from queuescope.store.ledger import LastBuild
-from queuescope.store.location import CURRENT, DATABASE, draft_folder
+from queuescope.store.last_build import LastBuild
+from queuescope.store.location import CURRENT, DATABASE, FORMAT, draft_folder
 from queuescope.store.roots import Listing, Remembered, holds_any
 from queuescope.store.shelf import Shelf
 from queuescope.store.summary import Progress, Summary
@@ -42,13 +42,17 @@ _TOTALS = """
 def update(
     settings: Settings,
     last: LastBuild,
+    await_draft: Callable[[], LastBuild],
     listing: Listing | None = None,
     intact_parts: Collection[str] = (),
     progress: Progress = lambda label, done, total: None,
     *,
     started: float,
 ) -> Summary:
-    """With no listing, the raw files are not looked at, and users' models that the settings do not name stay."""
+    """With no listing, the raw files are not looked at, and users' models that the settings do not name stay.
+
+    `await_draft` returns once the database has been copied, with what the copy says of the last build.
+    """
     warehouse = settings.warehouse
     publish.arrange(warehouse, [part.name for part in last.parts])
     publish.sweep(warehouse)
@@ -61,6 +65,7 @@ def update(
 
         stored = tables.stored_tables(warehouse, names)
         graph, draft = load_graph(settings, stored), draft_folder(warehouse) / DATABASE
+        copied = await_draft().database
         if last.store_format == 1:
             migrations.from_format_1(draft, graph, settings)
         elif not draft.exists():
@@ -80,7 +85,7 @@ def update(
             con.execute("checkpoint")  # Closing would do it too, but would keep quiet about a full disk.
         progress("Building tables", 1, 1)
 
-    if kept := publish.publish(warehouse, names, last.database, durable=not settings.is_throwaway):
+    if kept := publish.publish(warehouse, names, copied, durable=not settings.is_throwaway):
         notes.append(
             f"A DuckDB session has used the old database. What it writes after this build began goes to {kept}."
         )
@@ -88,7 +93,7 @@ def update(
         found = replace(listing, roots=remembered.roots, vanished=summary.vanished)
         fingerprint = "" if intake.must_retry else receipt.fingerprint(found, settings)
         with contextlib.suppress(OSError):  # The build stands without its shortcut.
-            receipt.write(warehouse, fingerprint, remembered, summary, names)
+            receipt.write(warehouse, fingerprint, LastBuild(FORMAT, version, remembered, parts), summary)
     return replace(summary, notes=notes)
 
 
@@ -101,7 +106,7 @@ def _updated_parts(
     if damaged and not listing:
         raise UserError(f"{warehouse / CURRENT / damaged[0].name} is damaged or gone. Run `queuescope build`.")
     shelf = Shelf(warehouse, (part for part in declared if part not in damaged))
-    if last.store_version != tables.columns_version():
+    if last.columns_version != tables.columns_version():
         shelf.conform()
     if not listing:
         return shelf, Intake(missing=set(shelf.rows("absences").filter("is_missing").collect()["path"])), []

@@ -1,7 +1,7 @@
 -- What each run's findings come to, and where it stood at the end of the archive. One row per run.
 with archive as (
     select
-        greatest(max(last_seen_at), (select max(observed_at) from stored_services)) as archive_end_at  -- Time of the archive's last record.
+        greatest(max(last_seen_at), (select max(ends_at) from int_part_service_hours)) as archive_end_at  -- Time of the archive's last record.
     from run_totals
 ),
 

@@ -1,5 +1,3 @@
 -- When services other than managers were first and last heard in each hour. One row per hour.
-select date_trunc('hour', observed_at) as hour, min(observed_at) as begins_at, max(observed_at) as ends_at
-from stored_services
-where observed_at is not null
-group by hour
+-- materialized: view
+select hour, min(begins_at) as begins_at, max(ends_at) as ends_at from int_part_service_hours group by hour
