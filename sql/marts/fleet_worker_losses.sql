@@ -1,23 +1,32 @@
 -- Hours in which many runs lost workers at once, which points at the cluster or the network, not at any one run.
 -- A run is hit when it loses a large share of its workers, far above its usual rate. One row per such hour.
-with run_hours as (
+with hours_with_workers as not materialized (
+    from int_run_hours where workers_departed is not null and (peak_workers_connected > 0 or workers_departed > 0)
+),
+
+totals as (
+    select run_id, sum(seen_us) as all_seen_us, sum(workers_departed) as all_departed
+    from hours_with_workers
+    group by run_id
+),
+
+run_hours as (
     select
         hour,
         run_id,
         owner,
         workers_departed,
         peak_workers_connected,
-        greatest(1, (sum(seen_us) over run - seen_us) / 3.6e9) as other_hours,
-        (sum(workers_departed) over run - workers_departed) / other_hours as usual_per_hour,
+        greatest(1, (all_seen_us - seen_us) / 3.6e9) as other_hours,
+        (all_departed - workers_departed) / other_hours as usual_per_hour,
         workers_departed >= greatest(
             1,
             threshold('mass_loss.share_of_workers') * peak_workers_connected,
             threshold('mass_loss.times_usual') * usual_per_hour
         ) as is_hit
-    from int_run_hours
+    from hours_with_workers
+    inner join totals using (run_id)
     inner join (select run_id, owner from run_totals where not is_foreman) using (run_id)
-    where workers_departed is not null and (peak_workers_connected > 0 or workers_departed > 0)
-    window run as (partition by run_id)
 )
 
 select

@@ -20,7 +20,8 @@ headlines as (
         arg_min(rule, rank) as top_rule,  -- Rule of the run's first finding.
         arg_min(title, rank) as title,
         -- The first sentence. A name may hold a full stop, so names are passed over whole.
-        regexp_extract(arg_min_null(evidence, rank), '(?s)^((?:“[^”]*”|«[^»]*»|.)*?)(?:\. |\.?$)', 1) as sentence
+        regexp_extract(arg_min_null(evidence, rank), '(?s)^(?:“[^”]*”|«[^»]*»|.)*?(?:\. |$)')
+            .regexp_replace('\. ?$', '') as sentence
     from findings
     group by run_id
 )

@@ -20,7 +20,7 @@ periods as (
         max(ends_at) as heard_until,
         min(begins_at) filter (is_manager) as managers_from,
         max(ends_at) filter (is_manager) as managers_until
-    from (select *, count(*) filter (is_first) over (order by begins_at, ends_at) as period from marked)
+    from (select *, sum(is_first::int) over (order by begins_at, ends_at) as period from marked)
     group by period
 ),
 
