@@ -5,7 +5,7 @@ import sys
 
 
 def run() -> int:
-    gc.set_threshold(100_000)  # Imports and query results make many objects and little garbage.
+    gc.set_threshold(1_000_000)  # Imports and query results make many objects and little garbage.
     try:
         from queuescope.cli import main
 

@@ -12,9 +12,10 @@ from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.store import publish, receipt
 from queuescope.store.last_build import LastBuild
+from queuescope.store.location import draft_folder
 from queuescope.store.receipt import Receipt
 from queuescope.store.roots import Listing, Remembered, survey
-from queuescope.store.summary import Progress, Summary
+from queuescope.store.summary import Progress, Summary, silent
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 __all__ = ["Summary", "ingest", "reading", "temporary_warehouse"]
 
 
-def ingest(settings: Settings, progress: Progress | None = None, *, allow_samples: bool = True) -> Summary:
+def ingest(settings: Settings, progress: Progress = silent, *, allow_samples: bool = True) -> Summary:
     """Add what is new in `settings.raw` and the remembered paths to the warehouse, or raise and leave it as it was."""
     started = time.monotonic()
     settings = replace(settings, warehouse=settings.warehouse.resolve())
@@ -54,7 +55,7 @@ def ingest(settings: Settings, progress: Progress | None = None, *, allow_sample
                 from queuescope.store.update import update
 
                 last = note.last if note and not settings.full else draft.result()
-                return update(settings, last, draft.result, listing, intact_parts, progress or _silent, started=started)
+                return update(settings, last, draft.result, listing, intact_parts, progress, started=started)
     except OSError as error:
         raise UserError(f"Cannot build the warehouse in {settings.warehouse}: {error}") from error
 
@@ -77,22 +78,28 @@ def _nothing_new(note: Receipt, warehouse: Path) -> Summary:
     return note.summary
 
 
-def _silent(label: str, done: int, total: int) -> None:
-    pass
+@contextlib.contextmanager
+def _throwaway(paths: Iterable[Path], settings: Settings) -> Iterator[Settings]:
+    with tempfile.TemporaryDirectory(prefix="queuescope-") as folder:
+        yield replace(settings, raw=tuple(paths), warehouse=Path(folder).resolve(), scheduler=None, is_throwaway=True)
 
 
 @contextlib.contextmanager
 def reading(paths: Iterable[Path], settings: Settings) -> Iterator[Settings]:
     """The settings of a warehouse of just these files, which is gone afterwards."""
-    with tempfile.TemporaryDirectory(prefix="queuescope-") as folder:
-        settings = replace(settings, raw=tuple(paths), warehouse=Path(folder), scheduler=None, is_throwaway=True)
+    with _throwaway(paths, settings) as settings:
         ingest(settings)
         yield settings
 
 
 @contextlib.contextmanager
 def temporary_warehouse(paths: Iterable[Path], settings: Settings) -> Iterator["DuckDBPyConnection"]:
-    from queuescope.store.connect import open_warehouse
+    """The tables of just these files, for one question. They are never written out."""
+    started = time.monotonic()
+    with _throwaway(paths, settings) as settings:
+        listing = survey(settings, Remembered())
+        from queuescope.store.update import make_draft
 
-    with reading(paths, settings) as temporary, open_warehouse(temporary) as connection:
-        yield connection
+        draft_folder(settings.warehouse).mkdir()
+        with make_draft(settings, LastBuild(), lambda: None, listing, started=started).con as con:
+            yield con.execute("pragma disable_checkpoint_on_shutdown")

@@ -7,15 +7,12 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
-import duckdb
 from duckdb import DuckDBPyConnection
 
 from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.sources.scan import stored_path
 from queuescope.store.connect import open_warehouse
-from queuescope.store.engine import duckdb_limits
-from queuescope.store.location import existing_database
 from queuescope.text import counted
 
 Target = str | os.PathLike[str]
@@ -93,12 +90,11 @@ def chosen_runs(
             yield known
             return
 
-        from queuescope.building import reading
+        from queuescope.building import temporary_warehouse
 
         only = (*only, "problems", "run_sources") if only else ()
-        temporary = stack.enter_context(reading(map(Path, paths), replace(settings, only=only)))
-        borrowed = _borrow(known, joined, temporary) if names else []
-        fresh = stack.enter_context(open_warehouse(temporary))
+        fresh = stack.enter_context(temporary_warehouse(map(Path, paths), replace(settings, only=only)))
+        borrowed = _borrow(known, joined, fresh) if names else []
         yield Chosen(fresh, list(dict.fromkeys([*borrowed, *_read_from(fresh, paths)])), _skipped(fresh))
 
 
@@ -145,23 +141,22 @@ def _every_run(con: DuckDBPyConnection) -> list[str]:
     raise UserError("This warehouse holds no Work Queue or TaskVine run.")
 
 
-def _borrow(known: Chosen, tables: Sequence[str], temporary: Settings) -> list[str]:
+def _borrow(known: Chosen, tables: Sequence[str], con: DuckDBPyConnection) -> list[str]:
     """Copy the rows of some runs into a temporary warehouse. A run that is in both stays as its files have it."""
-    with duckdb.connect(existing_database(temporary), config=duckdb_limits(temporary)) as con:
-        own = dict(con.execute("select run_id, label from runs").fetchall())
-        ids = [run_id for run_id in known.run_ids if run_id not in own]
-        for table in tables:
-            rows = known.con.sql(f"from {table} where list_contains($1::varchar[], run_id)", params=[ids])
-            con.register("theirs", rows.to_arrow_table())
-            con.execute(f"create table joined_{table} as from {table} union all by name from theirs")
-            if "label" in rows.columns:
-                clash = "list_contains($1::varchar[], run_id) and list_contains($2::varchar[], label)"
-                renaming = f"update joined_{table} set label = label || ' (warehouse)' where {clash}"
-                con.execute(renaming, [ids, list(own.values())])
-        views = [name for (name,) in con.execute("select view_name from duckdb_views()").fetchall()]
-        for table in tables:
-            con.execute(f"drop {'view' if table in views else 'table'} {table}")
-            con.execute(f"alter table joined_{table} rename to {table}")
+    own = dict(con.execute("select run_id, label from runs").fetchall())
+    ids = [run_id for run_id in known.run_ids if run_id not in own]
+    for table in tables:
+        rows = known.con.sql(f"from {table} where list_contains($1::varchar[], run_id)", params=[ids])
+        con.register("theirs", rows.to_arrow_table())
+        con.execute(f"create table joined_{table} as from {table} union all by name from theirs")
+        if "label" in rows.columns:
+            clash = "list_contains($1::varchar[], run_id) and list_contains($2::varchar[], label)"
+            renaming = f"update joined_{table} set label = label || ' (warehouse)' where {clash}"
+            con.execute(renaming, [ids, list(own.values())])
+    views = [name for (name,) in con.execute("select view_name from duckdb_views()").fetchall()]
+    for table in tables:
+        con.execute(f"drop {'view' if table in views else 'table'} {table}")
+        con.execute(f"alter table joined_{table} rename to {table}")
     return known.run_ids
 
 

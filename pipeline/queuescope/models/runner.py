@@ -18,8 +18,6 @@ from queuescope.models.schedule import Work, run_in_order
 from queuescope.models.slices import AT_ONCE, BOOKKEEPING, EVERYTHING, PartSlices, RunSlices, Slice
 from queuescope.models.state import STATE_TABLE, Built, make_way, read_state, write_state
 from queuescope.models.stored import RUN_KEYS, StoredTable
-from queuescope.quoting import quote_name
-
 
 
 def build_models(
@@ -78,7 +76,6 @@ class _Run:
         self._stored = {table.view: table for table in stored}
         self._comments = Comments(graph)
         self._cursors: dict[int, DuckDBPyConnection] = {}
-        [(self._database,)] = con.execute("select current_database()").fetchall()
         known_parts = [part for (part,) in con.execute("select distinct part from build_part_keys").fetchall()]
         self.run_slices = RunSlices(stored, known_parts, graph)
         self._part_slices = PartSlices(stored, known_parts)
@@ -156,8 +153,7 @@ class _Run:
     def _cursor(self) -> DuckDBPyConnection:
         """The calling thread's own."""
         if threading.get_ident() not in self._cursors:
-            set_up = f"use {quote_name(self._database)}; {REACH_INTERNALS}"
-            self._cursors[threading.get_ident()] = self._con.cursor().execute(set_up)
+            self._cursors[threading.get_ident()] = self._con.cursor().execute(REACH_INTERNALS)
         return self._cursors[threading.get_ident()]
 
 

@@ -1,7 +1,7 @@
 """From the warehouse to a static site. Finding that nothing changed loads neither DuckDB nor Jinja nor Altair."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,8 @@ from queuescope.report import privacy
 from queuescope.report.folder import SiteFolder, SiteSummary, is_anonymous_place, refuse_unless_page
 from queuescope.resources import SQL_DIR, TEMPLATES_DIR
 from queuescope.store import publish
-from queuescope.store.location import existing_database
+from queuescope.store.location import existing_database, stored_bytes
+from queuescope.store.summary import Progress, silent
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 __all__ = ["SiteSummary", "write_page", "write_site"]
 
 
-def write_site(settings: Settings, progress: Callable[[str, int, int], None] | None = None) -> SiteSummary:
+def write_site(settings: Settings, progress: Progress = silent) -> SiteSummary:
     """Make `settings.site` show the warehouse, or raise and leave the site as it was."""
     database = existing_database(settings)
     try:
@@ -35,11 +36,13 @@ def write_site(settings: Settings, progress: Callable[[str, int, int], None] | N
 
             from queuescope.report.site import open_site
             from queuescope.store.connect import open_warehouse
+            from queuescope.store.engine import tune_to_size
 
             if settings.full:
                 folder.distrust()
             with open_warehouse(settings) as con, open_site(con, secret) as site:
-                site.draft(folder, recipe, progress or (lambda label, done, total: None))
+                tune_to_size(con, stored_bytes(settings.warehouse))
+                site.draft(folder, recipe, progress)
             folder.publish(fingerprint)
             return folder.summary()
     except OSError as error:

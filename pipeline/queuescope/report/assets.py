@@ -11,8 +11,8 @@ from typing import NamedTuple
 import jinja2
 from platformdirs import user_cache_path
 
+from queuescope.cache import cached_file
 from queuescope.digests import digest, digest_sources
-from queuescope.files import write_whole
 from queuescope.report.queries import REPORT_SQL
 from queuescope.resources import TEMPLATES_DIR
 
@@ -47,14 +47,9 @@ def _cached(name: str, library: str, version: str, make: Callable[[], str]) -> s
     installed = importlib.util.find_spec(library)
     assert installed and installed.origin
     status = os.stat(installed.origin)  # Changes with an upgrade, and is known without the import.
-    file = user_cache_path("queuescope") / f"{name}-{digest(version, status.st_size, status.st_mtime_ns)}.js"
-    with contextlib.suppress(OSError):
-        return _read(file)
-    text = make()
-    with contextlib.suppress(OSError):  # A read-only home only costs time.
-        file.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(file, text)
-    return text
+    version = digest(version, status.st_size, status.st_mtime_ns)
+    file = cached_file(name, f"{version}.js", lambda draft: draft.write_text(make(), encoding="utf-8"))
+    return _read(file) if file else make()
 
 
 def _chart_specs() -> str:

@@ -35,9 +35,9 @@ def connect_to_draft(draft: Path, settings: Settings) -> duckdb.DuckDBPyConnecti
     # Parts never change, so their footers can be kept. ALP-RD takes long to try on each column, and never wins.
     tuning = "set global parquet_metadata_cache = true; set disabled_compression_methods = 'alprd'"
     con = duckdb.connect(config=_DRAFT | duckdb_limits(settings) | {"temp_directory": f"{draft}.tmp"})
-    try:
+    try:  # Only `attach` takes a size for the row groups.
         attach = f"attach {quote_text(str(draft))} as warehouse (type duckdb, row_group_size {_ROW_GROUP_ROWS})"
-        return con.execute(f"{tuning}; {attach}; use warehouse")
+        return con.execute(f"{tuning}; {attach}; use warehouse; detach memory")
     except duckdb.Error:
         con.close()
         raise

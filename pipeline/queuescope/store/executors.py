@@ -21,9 +21,7 @@ BYTES_PER_JOB = 500 << 20
 Read = Callable[..., Parts]
 
 
-def read_all(
-    settings: Settings, read: Read, batches: list[FileBatch], on_done: Callable[[int], None]
-) -> list[Parts]:
+def read_all(settings: Settings, read: Read, batches: list[FileBatch], on_done: Callable[[int], None]) -> list[Parts]:
     """What `read` gives for each batch, in order. `on_done` is told how many files each finished batch had."""
     start = _on_cluster if settings.scheduler else _on_threads
     with start(settings, read, batches) as futures:

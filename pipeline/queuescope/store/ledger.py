@@ -1,7 +1,6 @@
 """The tables in which a database records how it was built: `builds`, `build_parts` and the remembered paths."""
 
 import json
-from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -75,20 +74,15 @@ def read_parts(con: DuckDBPyConnection) -> list[Part]:
 
 
 def record_build(
-    con: DuckDBPyConnection,
-    warehouse: Path,
-    store_version: str,
-    roots: Mapping[str, Root],
-    parts: Iterable[Part],
-    summary: Summary,
-    duration_s: float,
+    con: DuckDBPyConnection, warehouse: Path, built: LastBuild, summary: Summary, duration_s: float
 ) -> None:
+    roots, parts = built.remembered.roots, built.parts
     build = vars(summary) | {
         "built_at": datetime.now(UTC).replace(tzinfo=None).isoformat(),
         "duration_s": duration_s,
         "version": __version__,
         "store_format": FORMAT,
-        "store_version": store_version,
+        "store_version": built.columns_version,
         "folder": stored_path(str(warehouse)),
         "raw": [stored_path(root) for root in roots],
     }

@@ -1,5 +1,6 @@
 """What lies where in a warehouse. Asking loads neither DuckDB nor the lock."""
 
+import contextlib
 import glob
 import os
 import re
@@ -55,6 +56,15 @@ def part_pattern(warehouse: Path, name: str) -> str:
 def parts_on_disk(warehouse: Path, folder: str = CURRENT) -> set[str]:
     """The parts that builds wrote. Other people's files are not ours to touch."""
     return {part_name(part) for part in (warehouse / folder).glob("*/*.parquet") if _PART_NAME.fullmatch(part.name)}
+
+
+def stored_bytes(warehouse: Path) -> int:
+    """The size of the parts, with those of a build that is under way."""
+    size = 0
+    for part in (part for folder in (CURRENT, PENDING) for part in (warehouse / folder).glob("*/*.parquet")):
+        with contextlib.suppress(OSError):  # A build may just have moved it.
+            size += part.stat().st_size
+    return size
 
 
 def identity(file: Path) -> list[int]:

@@ -70,7 +70,9 @@ def read(warehouse: Path) -> Receipt | None:
         note = json.loads((warehouse / RECEIPT).read_text())
         summary = Summary(**note["summary"])
         remembered = Remembered({path: Root(*root) for path, root in note["roots"].items()}, summary.is_samples)
-        last = LastBuild(FORMAT, note["columns_version"], remembered, list(map(Part._make, note["parts"])), summary.skipped)
+        last = LastBuild(
+            FORMAT, note["columns_version"], remembered, list(map(Part._make, note["parts"])), summary.skipped
+        )
         is_current = note["database"] == identity(warehouse / DATABASE)
         return Receipt(note["fingerprint"], last, summary, note["stamps"]) if is_current else None
     except (OSError, ValueError, KeyError, TypeError):

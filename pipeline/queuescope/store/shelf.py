@@ -68,9 +68,6 @@ class Shelf:
                 if files.scan_parts([part]).collect_schema() != _as_read_back(table):
                     self._rewrite(table, part, lambda rows: rows)
 
-    def size_in_bytes(self) -> int:
-        return sum(part.stat().st_size for parts in self._files.values() for part in parts)
-
     def finish(self) -> list[Part]:
         """Merge small parts, and describe those that the ledger does not know yet."""
         found = [part for table in SCHEMAS for part in files.compacted(self._warehouse, table, self._files[table])]

@@ -32,3 +32,7 @@ class Summary:
         """That of a next build which finds nothing new."""
         counts = self.files, self.runs, self.snapshots, self.traces, self.problems, self.skipped
         return Summary(*counts, self.is_samples, self.files_missing, self.vanished, is_unchanged=True)
+
+
+def silent(label: str, done: int, total: int) -> None:
+    """A Progress that shows nothing."""

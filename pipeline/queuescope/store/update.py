@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 import polars as pl
@@ -22,10 +23,10 @@ from queuescope.store.damage import files_to_mend_from, is_damaged
 from queuescope.store.engine import connect_to_draft, first_line, tune_to_size
 from queuescope.store.intake import Intake, take_in
 from queuescope.store.last_build import LastBuild
-from queuescope.store.location import CURRENT, DATABASE, FORMAT, draft_folder
+from queuescope.store.location import CURRENT, DATABASE, FORMAT, draft_folder, stored_bytes
 from queuescope.store.roots import Listing, Remembered, holds_any
 from queuescope.store.shelf import Shelf
-from queuescope.store.summary import Progress, Summary
+from queuescope.store.summary import Progress, Summary, silent
 
 _TOTALS = """
     select
@@ -39,62 +40,89 @@ _TOTALS = """
 """
 
 
+class Draft(NamedTuple):
+    """A build that is finished, but not yet on the disk or published."""
+
+    con: duckdb.DuckDBPyConnection
+    built: LastBuild  # What the next build will know of it.
+    summary: Summary
+    must_retry: bool  # Some file could not be read.
+
+
 def update(
     settings: Settings,
     last: LastBuild,
-    await_draft: Callable[[], LastBuild],
+    await_copy: Callable[[], LastBuild],
     listing: Listing | None = None,
     intact_parts: Collection[str] = (),
-    progress: Progress = lambda label, done, total: None,
+    progress: Progress = silent,
     *,
     started: float,
 ) -> Summary:
     """With no listing, the raw files are not looked at, and users' models that the settings do not name stay.
 
-    `await_draft` returns once the database has been copied, with what the copy says of the last build.
+    `await_copy` returns once the database has been copied, with what the copy says of the last build.
     """
     warehouse = settings.warehouse
     publish.arrange(warehouse, [part.name for part in last.parts])
     publish.sweep(warehouse)
-    with _leaving_all_as_it_was(warehouse):
-        shelf, intake, notes = _updated_parts(settings, last, listing, intact_parts, progress)
-        parts = shelf.finish()
-        names = [part.name for part in parts]
-        remembered = _to_remember(listing, intake) if listing else last.remembered
-        progress("Building tables", 0, 1)
+    draft = make_draft(settings, last, await_copy, listing, intact_parts, progress, started=started)
+    with _leaving_all_as_it_was(warehouse), draft.con:
+        draft.con.execute("checkpoint")  # Closing would do it too, but would keep quiet about a full disk.
+    progress("Building tables", 1, 1)
 
-        stored = tables.stored_tables(warehouse, names)
-        graph, draft = load_graph(settings, stored), draft_folder(warehouse) / DATABASE
-        copied = await_draft().database
-        if last.store_format == 1:
-            migrations.from_format_1(draft, graph, settings)
-        elif not draft.exists():
-            start_database(draft, graph, stored, settings)
-        with connect_to_draft(draft, settings) as con:
-            if not settings.models:  # Those may read anything.
-                tune_to_size(con, shelf.size_in_bytes())
-            renamed = build_models(con, graph, stored, settings, keep_others=not listing)
-            if renamed:
-                redirect_views(con, renamed, graph.models)
-            notes += [f"Your own `{old}` is now `{new}`, since a model has its name." for old, new in renamed.items()]
-            # A warehouse of only some tables may lack those that are counted, and nobody asks for its totals.
-            totals = (0,) * 6 if settings.only else con.execute(_TOTALS).fetchall()[0]
-            summary = _summary(totals, last, listing, remembered, intake)
-            version, duration_s = tables.columns_version(), time.monotonic() - started
-            ledger.record_build(con, warehouse, version, remembered.roots, parts, summary, duration_s)
-            con.execute("checkpoint")  # Closing would do it too, but would keep quiet about a full disk.
-        progress("Building tables", 1, 1)
-
-    if kept := publish.publish(warehouse, names, copied, durable=not settings.is_throwaway):
-        notes.append(
+    summary, names = draft.summary, [part.name for part in draft.built.parts]
+    if kept := publish.publish(warehouse, names, await_copy().database, durable=not settings.is_throwaway):
+        summary.notes.append(
             f"A DuckDB session has used the old database. What it writes after this build began goes to {kept}."
         )
     if listing and not settings.is_throwaway:
-        found = replace(listing, roots=remembered.roots, vanished=summary.vanished)
-        fingerprint = "" if intake.must_retry else receipt.fingerprint(found, settings)
+        found = replace(listing, roots=draft.built.remembered.roots, vanished=summary.vanished)
+        fingerprint = "" if draft.must_retry else receipt.fingerprint(found, settings)
         with contextlib.suppress(OSError):  # The build stands without its shortcut.
-            receipt.write(warehouse, fingerprint, LastBuild(FORMAT, version, remembered, parts), summary)
-    return replace(summary, notes=notes)
+            receipt.write(warehouse, fingerprint, draft.built, summary)
+    return summary
+
+
+def make_draft(
+    settings: Settings,
+    last: LastBuild,
+    await_copy: Callable[[], object],
+    listing: Listing | None,
+    intact_parts: Collection[str] = (),
+    progress: Progress = silent,
+    *,
+    started: float,
+) -> Draft:
+    """The caller closes its connection."""
+    warehouse = settings.warehouse
+    with _leaving_all_as_it_was(warehouse), contextlib.ExitStack() as on_failure:
+        shelf, intake, notes = _updated_parts(settings, last, listing, intact_parts, progress)
+        parts = shelf.finish()
+        remembered = _to_remember(listing, intake) if listing else last.remembered
+        progress("Building tables", 0, 1)
+
+        stored = tables.stored_tables(warehouse, [part.name for part in parts])
+        graph, database = load_graph(settings, stored), draft_folder(warehouse) / DATABASE
+        await_copy()
+        if last.store_format == 1:
+            migrations.from_format_1(database, graph, settings)
+        elif not database.exists():
+            start_database(database, graph, stored, settings)
+        con = on_failure.enter_context(connect_to_draft(database, settings))
+        if not settings.models:  # Those may read anything.
+            tune_to_size(con, stored_bytes(warehouse))
+        renamed = build_models(con, graph, stored, settings, keep_others=not listing)
+        if renamed:
+            redirect_views(con, renamed, graph.models)
+        notes += [f"Your own `{old}` is now `{new}`, since a model has its name." for old, new in renamed.items()]
+        # A warehouse of only some tables may lack those that are counted, and nobody asks for its totals.
+        totals = (0,) * 6 if settings.only else con.execute(_TOTALS).fetchall()[0]
+        summary = replace(_summary(totals, last, listing, remembered, intake), notes=notes)
+        built = LastBuild(FORMAT, tables.columns_version(), remembered, parts, summary.skipped)
+        ledger.record_build(con, warehouse, built, summary, time.monotonic() - started)
+        on_failure.pop_all()
+    return Draft(con, built, summary, intake.must_retry)
 
 
 def _updated_parts(

@@ -34,7 +34,7 @@ _EMPTY = NOT_A_NUMBER
 def columns(pairs: Pairs, fields: list[str], is_first: Flags, is_wanted: Flags) -> Iterator[pl.Series]:
     """For the wanted records, a column for each of these fields that occurs."""
     occurring = set(map(field_of, pairs.keys.spellings))
-    fields = sorted(occurring.intersection(fields), key=lambda field: (TYPES[field], field))
+    fields = sorted((field for field in fields if field in occurring), key=lambda field: (TYPES[field], field))
     cells, types = _cells(pairs, fields, is_first, is_wanted), [TYPES[field] for field in fields]
     for type in dict.fromkeys(types):
         rows = slice(types.index(type), types.index(type) + types.count(type))
@@ -59,7 +59,9 @@ def _cells(pairs: Pairs, fields: list[str], is_first: Flags, is_wanted: Flags) -
     _link(pairs.records, pairs.keys.codes, rows, lasts, earlier)
     is_integer = np.array([TYPES[field] == "integer" for field in fields], np.bool_)
     cells, in_force = np.empty((len(fields), np.count_nonzero(is_wanted)), np.int64), np.full(len(fields), _EMPTY)
-    _fill(lasts, earlier, pairs.keys.codes, pairs.values.numbers, rows, is_integer, is_first, is_wanted, in_force, cells)
+    _fill(
+        lasts, earlier, pairs.keys.codes, pairs.values.numbers, rows, is_integer, is_first, is_wanted, in_force, cells
+    )
     return cells
 
 

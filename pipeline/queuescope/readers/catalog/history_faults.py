@@ -42,7 +42,9 @@ def mark(text: Text, events: pl.DataFrame, keys: Keys, goes_on: bool) -> pl.Data
     is_clock = _kind.is_in([SET_CLOCK, STEP_CLOCK])
     is_zeroed = _row.is_in(text.zeroed) & ~((_kind == SET_CLOCK) & pl.col("seconds").is_not_null())
     was_created = pl.col("key").is_in(pl.col("key").filter(_kind.is_in([CREATE, BLOCK])).unique().implode())
-    has_no_key = _kind.is_in([MERGE, UPDATE, REMOVE, DELETE]) & ~was_created & ~pl.lit(pl.Series(keys.where(_KEY.search)))
+    has_no_key = (
+        _kind.is_in([MERGE, UPDATE, REMOVE, DELETE]) & ~was_created & ~pl.lit(pl.Series(keys.where(_KEY.search)))
+    )
     is_no_event = (_kind == UNREADABLE) | (is_clock & pl.col("seconds").is_null()) | has_no_key
     faults = (
         (is_zeroed, UNREADABLE, ZEROED),

@@ -9,7 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from queuescope.compiled import helper, kernel, unsigned
-from queuescope.readers.catalog.spans import CR, MINUS, NEWLINE, NINE, NUL, SPACE, TAB, ZERO, Ints, Spans, Text, room, with_room
+from queuescope.readers.catalog.spans import (
+    CR,
+    MINUS,
+    NEWLINE,
+    NINE,
+    NUL,
+    SPACE,
+    TAB,
+    ZERO,
+    Ints,
+    Spans,
+    Text,
+    room,
+    with_room,
+)
 
 MAX_NESTING = 16
 BROKEN = f"JSON record is cut short, malformed or nested more than {MAX_NESTING} deep"

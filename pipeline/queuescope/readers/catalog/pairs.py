@@ -41,7 +41,7 @@ class Pairs(NamedTuple):
         return self._replace(keys=Keys(codes, spellings + [key.lower() for key in spellings]))
 
     def mend_numbers(self) -> pl.DataFrame:
-        """Accept other spellings of a number in integer fields. Returns record, key and value of those that are none."""
+        """Accept other spellings of a number in integer fields. Returns record, key and value of the rest."""
         at = np.flatnonzero(self.values.numbers == NOT_A_NUMBER)
         is_integer = self.keys.take(at).where(lambda key: TYPES.get(field_of(key) or "") == "integer")
         at = at[is_integer & (self.records.take(at) != NO_RECORD)]

@@ -102,7 +102,7 @@ class Text:
 
 
 def _as_words(data: bytes | memoryview) -> Words:
-    """The eight bytes from each position as one number, so that text is searched, compared and copied in fewer steps."""
+    """The eight bytes from each position as one number, to search, compare and copy text in fewer steps."""
     return np.ndarray(len(data) - WORD + 1, "<i8", data, strides=1)
 
 
