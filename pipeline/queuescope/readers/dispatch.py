@@ -1,6 +1,6 @@
 """Hand batches of documents to their readers, and account for every document."""
 
-from collections import Counter, deque
+from collections import defaultdict, deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Lock
@@ -86,11 +86,12 @@ def read_documents(documents: Iterable[Document], jobs: int = 1, turn: "Lock | N
     `turn` is held while the documents of a batch are gathered.
     """
     sorter = Sorter(BATCH_CHARS, DOCUMENT_CHARS)
-    counts: Counter[Name] = Counter()
+    counts: dict[Name, int] = defaultdict(int)
     damaged: set[Name] = set()
     for format, names, tables in _read_all(_in_turn(sorter.batches(documents), turn or Lock()), jobs):
         for table in tables.keys() & format.counted:
-            counts.update({names[doc]: count for doc, count in tables[table]["doc"].value_counts().iter_rows()})
+            for doc, count in tables[table]["doc"].value_counts().rows():
+                counts[names[doc]] += count
         if "problems" in tables:
             damaged.update(names[doc] for doc in tables["problems"].filter(kind="skipped")["doc"].unique())
         sources = pl.DataFrame(list(zip(*names, strict=True)), _SOURCE, orient="col")

@@ -2,10 +2,11 @@
 
 import threading
 import time
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import closing
 from functools import reduce
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from operator import or_
 from pathlib import Path
 from typing import NamedTuple
@@ -40,22 +41,17 @@ class FileBatch(NamedTuple):
 
 def cut_into_batches(units: list[list[RawFile]]) -> Iterator[FileBatch]:
     """The files of a unit are read together, so they stay side by side in one batch."""
-    sizes = {
-        path: size * _USUAL_RATIO if path.endswith(_PACKED_SUFFIXES) else size
-        for unit in units
-        for path, (size, _, _) in unit
-    }
-    files: list[RawFile] = []
-    size, left, limit = 0, sum(sizes.values()), BATCH_BYTES
-    for unit in units:
-        if not files:
-            limit = BATCH_BYTES * max(1, min(_LARGEST, left // (_BATCHES_AHEAD * BATCH_BYTES)))
-        files += unit
-        for path, _ in unit:
-            size += sizes[path]
-        if size >= limit or len(files) >= BATCH_FILES or unit is units[-1]:
-            yield FileBatch(files, size)
-            files, size, left = [], 0, left - size
+    files = [file for unit in units for file in unit]
+    sizes = (size * _USUAL_RATIO if path.endswith(_PACKED_SUFFIXES) else size for path, (size, _, _) in files)
+    bytes_before, unit_ends = list(accumulate(sizes, initial=0)), list(accumulate(map(len, units)))
+    start = 0
+    while start < len(files):
+        left = bytes_before[-1] - bytes_before[start]
+        size = BATCH_BYTES * max(1, min(_LARGEST, left // (_BATCHES_AHEAD * BATCH_BYTES)))
+        end = min(bisect_left(bytes_before, bytes_before[start] + size), start + BATCH_FILES, len(files))
+        end = unit_ends[bisect_left(unit_ends, end)]
+        yield FileBatch(files[start:end], bytes_before[end] - bytes_before[start])
+        start = end
 
 
 def read_batch(warehouse: Path, batch: FileBatch, jobs: int = 1, stop: threading.Event | None = None) -> Parts:

@@ -51,9 +51,10 @@ class Shelf:
 
     def forget(self, paths: Collection[str]) -> None:
         """Remove every row of these raw files."""
-        in_order, is_theirs = sorted(paths), pl.col("path").is_in(list(paths))
+        in_order = sorted(paths) if any(self._files.values()) else []
         for table in list(self._files):
             if touched := self._holding(table, in_order):
+                is_theirs = pl.col("path").is_in(in_order)
                 self._swap(table, touched, files.without_rows(self._warehouse, table, touched, is_theirs))
 
     def rename(self, paths: Mapping[str, str]) -> None:
