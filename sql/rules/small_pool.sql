@@ -1,23 +1,25 @@
 -- For much of the run, tasks wait for a full pool that is far smaller than the one that did most of the work.
 -- incremental: run_id
-with spans as (
+with fullest as (
+    select
+        run_id,
+        max(peak_workers_connected) as most_workers,
+        max(peak_cores_total) as most_cores,
+        arg_max(begins_at, (coalesce(peak_cores_total, 0), -epoch_us(begins_at))) as first_full_at
+    from int_spans
+    semi join changed_runs using (run_id)
+    group by run_id
+),
+
+spans as (
     select
         run_id, begins_at, ends_at, backlog_s, tasks_at_once, most_workers,
         ends_at <= first_full_at as is_early,
         backlog_workers_connected as worker_s,
         -- The tasks that would have run as well, as far as there were any.
         least(tasks_waiting, tasks_at_once * backlog_s - backlog_tasks_on_workers) as missing_s
-    from (
-        select
-            run_id, begins_at, ends_at, kind, backlog_s, tasks_waiting, backlog_tasks_on_workers,
-            backlog_workers_connected, backlog_cores_total, backlog_cores_inuse,
-            max(peak_workers_connected) over whole_run as most_workers,
-            max(peak_cores_total) over whole_run as most_cores,
-            arg_max(begins_at, (coalesce(peak_cores_total, 0), -epoch_us(begins_at))) over whole_run as first_full_at
-        from int_spans
-        semi join changed_runs using (run_id)
-        window whole_run as (partition by run_id)
-    )
+    from int_spans
+    inner join fullest using (run_id)
     inner join (select run_id, tasks_at_once, started_at + to_seconds(startup_s) as work_began_at from run_totals)
         using (run_id)
     where

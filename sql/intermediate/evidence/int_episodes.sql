@@ -103,16 +103,17 @@ judged as (
     where part_s >= 0.001
 ),
 
+-- A window with no order of its own follows this one, and needs no other sort.
 broken as (
     select
         *,
-        coalesce(begins_at > lag(ends_at) over (partition by run_id, situation order by begins_at, ends_at), true)
-            as is_new
-    from judged
+        (run_id = lag(run_id) over () and situation = lag(situation) over () and begins_at <= lag(ends_at) over ())
+            is not true as is_new
+    from (from judged order by run_id, situation, begins_at, ends_at)
 ),
 
 numbered as (
-    select *, sum(is_new::int) over (partition by run_id, situation order by begins_at) as episode from broken
+    select *, count(case when is_new then 1 end) over (rows unbounded preceding) as episode from broken
 )
 
 select
