@@ -56,3 +56,4 @@ select
     max(if(returned > 0, next_us, null)) as last_result_us
 from numbered
 group by span_number
+order by span_number  -- The joins that follow mostly keep this order, which packs well and lets scans skip runs.

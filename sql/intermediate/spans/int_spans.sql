@@ -63,4 +63,3 @@ select
 from spans
 left join int_task_increases using (run_number, begins_us, has_length)
 inner join (select run_id, run_number, born_at from int_run_numbers) using (run_number)
-order by run_number, begins_us, ends_us
