@@ -12,6 +12,10 @@ select
     min(owner) as owner,
     min(started_at) as started_at,
     min(nullif(time_when_started, 0)) as time_when_started,
+    -- The readers put a catalog run's start on the catalog's clock, and keep the start that it claims.
+    case when bool_or(is_in_catalog) then
+        clock_error_us(min(nullif(time_when_started, 0)) - epoch_us(min(started_at)))
+    end as clock_ahead_us,
     min(first_at) as first_at,
     max(last_at) as last_at,
     sum(records)::bigint as records,

@@ -17,16 +17,17 @@ dated as (
     select
         run_id,
         case when format = 'performance_log' then 0 else clocks_differ_us end as slack_us,
-        case when slack_us > 0 then epoch_us(started_at) + age_us end as aged_us,
-        greatest(clock_us, aged_us) as likeliest_us,
-        least(clock_us, aged_us) - slack_us as earliest_us,
+        clock_us + coalesce(clock_ahead_us, 0) as own_clock_us,
+        case when slack_us > 0 then coalesce(time_when_started, epoch_us(started_at)) + age_us end as aged_us,
+        greatest(own_clock_us, aged_us) as likeliest_us,
+        least(own_clock_us, aged_us) - slack_us as earliest_us,
         likeliest_us + slack_us as latest_us,
         case when tasks_dispatched is null then 'RETRIEVED' else 'RUNNING' end as task_event,
         coalesce(tasks_dispatched, tasks_done) as tasks,
         workers_joined
     from int_aged_records
     inner join (from int_record_runs semi join open_pairs using (run_id)) using (run_key)
-    anti join (from int_keys where is_of_category) using (run_key)
+    inner join (select run_key, clock_ahead_us from int_keys where not is_of_category) using (run_key)
     cross join limits
     -- The first records with tasks, which even a log cut short covers, and an even choice that every build repeats.
     qualify row_number() over (partition by run_id order by tasks = 0, clock_us, tasks) <= first_probes

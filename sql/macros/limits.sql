@@ -20,3 +20,6 @@ create macro longest_run_s() as 2 * 366 * 86400;
 create macro log_pause_us() as 6e6;
 
 create macro hour_us() as 3600000000;
+
+-- How far one clock is ahead of another, or 0 where they differ by so little that both are taken at their word.
+create macro clock_error_us(ahead_us) as if(abs(ahead_us) > 300_000_000, ahead_us, 0);

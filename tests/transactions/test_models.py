@@ -12,7 +12,7 @@ def test_each_copy_of_a_log_supplies_only_what_comes_after_the_others():
         "('k', 'prefix', null, 1, 5, 5, moment(0), moment(5)), ('k', 'whole', null, 1, 9, 9, moment(0), moment(9))",
         "('k', 'damaged', null, 1, 9, 8, moment(0), moment(9)), ('k', 'tail', null, 1, 6, 6, moment(7), moment(12))",
     ]
-    given = {"int_transactions_copies": copies, "int_run_keys": ["run_key, run_id", "('k', 'r')"]}
+    given = {"int_transactions_copies": copies, "int_run_keys": ["run_key, run_id, clock_ahead_us", "('k', 'r', 0)"]}
     assert rows("int_log_shares", "path, epoch(after_at)", changed_runs=ONE_RUN, **given) == [
         ("tail", 9),
         ("whole", None),

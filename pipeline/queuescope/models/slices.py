@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from queuescope.models.graph import Graph
 from queuescope.models.model import INTERNAL, Model
-from queuescope.models.stored import RUN_KEYS, StoredTable, with_run_id
+from queuescope.models.stored import RUN_KEYS, StoredTable, changed_snapshots
 from queuescope.quoting import quote_list, quote_name, quote_text
 
 # About two weeks of a busy catalog. Sorting this many snapshots takes some 300 MB.
@@ -196,7 +196,7 @@ class RunSlices:
                 from scratch.runs
                 where is_stale or {everything}
             )
-            select run_id, run_key, slice
+            select run_id, run_key, clock_ahead_us, slice
             from {RUN_KEYS}
             inner join (select run_id, slices::int * rows_so_far // rows_in_all as slice from runs) using (run_id);
             select distinct slice, stored, part from {plan} left join build_part_keys using (run_key) order by slice
@@ -207,12 +207,13 @@ class RunSlices:
         return [self._slice(f"(from {plan} where slice = {number})", each) for number, each in parts.items()]
 
     def _slice(self, keys: str, parts: Mapping[str, list[str]]) -> Slice:
-        rows = {table.name: table.select(parts.get(table.name, [])) for table in self._stored if table.has_runs}
-        selects = {f"changed_{name}": with_run_id(f"({select})", keys) for name, select in rows.items()}
+        tables = [table for table in self._stored if table.has_runs]
+        rows = {table.name: table.select(parts.get(table.name, [])) for table in tables}
+        selects = {f"changed_{table.name}": table.with_run_id(f"({rows[table.name]})", keys) for table in tables}
         if snapshots := self._graph.models.get("snapshots"):
             inputs = {
                 "stored_records": rows["records"],
                 RUN_KEYS: f"from {INTERNAL}.{RUN_KEYS} semi join {keys} using (run_key)",
             }
-            selects["changed_snapshots"] = _under(inputs, f"from ({snapshots.sql}\n)")
+            selects["changed_snapshots"] = _under(inputs, changed_snapshots(f"({snapshots.sql}\n)"))
         return selects | {"changed_runs": f"select distinct run_id from {keys}"}

@@ -54,6 +54,11 @@ class StoredTable:
         patterns = ", ".join(quote_text(self.parts[name]) for name in sorted(parts))
         return self._with_ids(f"read_parquet([{patterns}], hive_partitioning = false)", "filename", "file_row_number")
 
+    def with_run_id(self, rows: str, keys: str) -> str:
+        columns = _on_one_clock(name for name, type in self.schema.items() if type == pl.Datetime)
+        keys = f"(select run_id, run_key, clock_ahead_us from {keys})"
+        return f"select run_id, stored.{columns} from {rows} as stored inner join {keys} using (run_key)"
+
     def create_view(self, con: duckdb.DuckDBPyConnection) -> None:
         select = self.select(self.parts) if self.parts else self._no_rows(con)
         con.execute(f"create or replace view {INTERNAL}.{self.view} as {select}")
@@ -71,14 +76,20 @@ class StoredTable:
         return f"select {', '.join(['*', *ids])} from {source}"
 
 
-def with_run_id(rows: str, keys: str) -> str:
-    return f"select keys.run_id, stored.* from {rows} as stored inner join {keys} as keys using (run_key)"
+def changed_snapshots(snapshots: str) -> str:
+    return f"select {_on_one_clock(('observed_at', 'started_at'))} from {snapshots}"
+
+
+def _on_one_clock(times: Iterable[str]) -> str:
+    """Every column, with these times taken from a log's clock to the catalog's."""
+    moved = ", ".join(f"make_timestamp(epoch_us({name}) - clock_ahead_us) as {name}" for name in map(quote_name, times))
+    return f"* replace ({moved})" if moved else "*"
 
 
 def stored_models(tables: Iterable[StoredTable]) -> Iterator[Model]:
     """The `changed_` views hold everything, so any model runs as it stands. A build narrows them, in `slices`."""
     yield _view("changed_runs", f"select distinct run_id from {RUN_KEYS}", RUN_KEYS)
-    yield _view("changed_snapshots", "from snapshots", "snapshots", "changed_records")
+    yield _view("changed_snapshots", changed_snapshots("snapshots"), "snapshots", "changed_records")
     for table in tables:
         comments = _ORIGIN | _RECORD if table.name == "records" else _ORIGIN
         # Its text is only a recipe: the view itself names the parts.
@@ -86,7 +97,7 @@ def stored_models(tables: Iterable[StoredTable]) -> Iterator[Model]:
         if table.is_read_by_part:
             yield _view(f"changed_part_{table.name}", f"from {table.view}", table.view)
         if table.has_runs:
-            yield _view(f"changed_{table.name}", with_run_id(table.view, RUN_KEYS), table.view, RUN_KEYS)
+            yield _view(f"changed_{table.name}", table.with_run_id(table.view, RUN_KEYS), table.view, RUN_KEYS)
 
 
 def _view(name: str, sql: str, *reads: str) -> Model:

@@ -9,7 +9,8 @@ select
     member,
     first_line,
     last_line,
-    coalesce(max(last_at) over (by_start rows between unbounded preceding and 1 preceding), '-infinity') as after_at,
+    last_at - to_microseconds(clock_ahead_us) as until_at,
+    coalesce(max(until_at) over (by_start rows between unbounded preceding and 1 preceding), '-infinity') as after_at,
     -- Added to a line's number, this orders the lines of all copies. No file has 2^40 lines.
     row_number() over by_start << 40 as line_offset
 from int_transactions_copies
@@ -18,4 +19,4 @@ semi join changed_runs using (run_id)
 window by_start as (
     partition by run_id order by int_transactions_copies.first_at, last_at desc, lines desc, path, member, first_line
 )
-qualify last_at > after_at
+qualify until_at > after_at

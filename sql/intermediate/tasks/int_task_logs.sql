@@ -8,8 +8,8 @@ with limits as (
 select
     run_id,
     case when bool_or(is_taskvine) then 'taskvine' else 'work_queue' end as system,
-    min(copies.first_at) as started_at,
-    max(last_at) as last_seen_at,
+    min(copies.first_at - to_microseconds(clock_ahead_us)) as started_at,
+    max(last_at - to_microseconds(clock_ahead_us)) as last_seen_at,
     bool_or(has_end) as has_ended,
     epoch_us(started_at) as first_us,
     epoch_us(last_seen_at) as last_us,
