@@ -156,3 +156,24 @@ def test_each_log_of_a_batch_keeps_its_own_clock():
     log = f'{CREATE}t 60\nM {KEY} {{"tasks_done":2}}\n'.encode()
     tables = merge(*read_documents(Document(name, None, io.BytesIO(log)) for name in "ab"))
     assert timeline(tables) == [(0,), (0,), (60,), (60,)]
+
+
+def test_a_sender_whose_keys_are_not_strings_costs_nobody_anything():
+    # As catalog_server 7.16.4 logs such a record.
+    odd = 'C 10.0.0.2:2:host {"name":"host","type":"odd",7:2,true:1,null:3,[1]:2,{"a":1}:5,-1.5:2}'
+    tables = read(f'{CREATE}{odd}\nt 60\nM {KEY} {{"tasks_done":2}}\n')
+    assert (timeline(tables, "tasks_done"), messages(tables)) == ([(0, 1), (60, 2)], [])
+    assert json.loads(tables["services"]["fields"].item()) == {
+        "7": 2,
+        "true": 1,
+        "null": 3,
+        "[1]": 2,
+        '{"a":1}': 5,
+        "-1.5": 2,
+    }
+
+
+@pytest.mark.parametrize("key", ["tasks_done", "name", "nulls"])
+def test_a_key_that_has_lost_its_quotes_is_damage(key):
+    [(line, message)] = messages(read(f'{CREATE}M {KEY} {{"port":1,{key}:2}}\n'))
+    assert (line, "malformed" in message) == (3, True)

@@ -164,4 +164,4 @@ def _state(events: pl.DataFrame, updates: pl.DataFrame, pairs: Pairs, keys: Keys
     return "\n".join(lines).replace("\n", SOFT_BREAK)
 
 
-FORMAT = Format("history", recognise, read, cut, TABLES, version=2)
+FORMAT = Format("history", recognise, read, cut, TABLES, version=3)

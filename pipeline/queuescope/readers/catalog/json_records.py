@@ -57,4 +57,4 @@ def read(batch: Batch) -> Tables:
     return merge(tabulate(updates, pairs, FORMAT.name), problems(broken, jx.BROKEN))
 
 
-FORMAT = Format("json", recognise, read, cut, TABLES, version=2)
+FORMAT = Format("json", recognise, read, cut, TABLES, version=3)

@@ -33,6 +33,7 @@ MALFORMED, TOO_DEEP = -1, -2
 
 QUOTE, OPEN_OBJECT, CLOSE_OBJECT = b'"{}'
 _BACKSLASH, _COLON, _COMMA, _OPEN_LIST, _CLOSE_LIST, _PLUS, _DOT, _A, _Z, _UPPER_A, _UPPER_Z = b"\\:,[]+.azAZ"
+_WORDS = tuple(map(int.from_bytes, (b"true", b"false", b"null")))
 _USUAL_PAIR, _SHORTEST_PAIR, _SHORTEST_OPENING = len('"tasks_done":1000,'), len('"":1,'), len('{"')
 
 
@@ -135,14 +136,28 @@ def _after_value(data: bytes, start: int, limit: int) -> int:
 
 
 @helper
+def _begins_another_constant(data: bytes, at: int) -> bool:
+    """A catalog takes any constant for a key. Another bare word is somebody's typing, and no JX."""
+    if ZERO <= data[at] <= NINE or data[at] in (MINUS, _OPEN_LIST, OPEN_OBJECT):
+        return True
+    word = 0
+    for place in range(at, at + len("false:")):
+        if not _is_in_word(data[place]):
+            break
+        word = word * 256 + data[place]
+    return word in _WORDS
+
+
+@helper
 def _after_object(data: bytes, at: int, limit: int, number: int, members: Ints, before: int) -> tuple[int, int]:
     """Also adds its pairs to the `before` rows of `members`, unless it is broken, and returns their new count."""
     count = unsigned(before)
     at = _after_blanks(data, at + 1, limit)
-    while data[at] == QUOTE:
-        key_end = _after_string(data, at)
+    while data[at] == QUOTE or _begins_another_constant(data, at):
+        quotes = int(data[at] == QUOTE)
+        key_end = _after_string(data, at) if quotes else _after_value(data, at, limit)
         if key_end < 0:
-            return MALFORMED, before
+            return key_end, before
         colon = _after_blanks(data, key_end, limit)
         if data[colon] != _COLON:
             return MALFORMED, before
@@ -151,7 +166,7 @@ def _after_object(data: bytes, at: int, limit: int, number: int, members: Ints, 
         if value_end < 0:
             return value_end, before
         members[0, count] = number
-        members[1, count], members[2, count] = at + 1, key_end - 1
+        members[1, count], members[2, count] = at + quotes, key_end - quotes
         members[3, count], members[4, count] = value, value_end
         count += 1
         at = _after_blanks(data, value_end, limit)
