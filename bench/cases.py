@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench.archives import BENCH, days_of, files_in, link_days, size_of
-from bench.measure import Measurement, best_of, measure
+from bench.measure import Measurement, best_of, measure, read_ahead
 from bench.results import Row, describe, faster, smaller, under, within
 from bench.task_cases import interfaces, transactions
 from bench.workbench import IVY_LOG, Built, Workbench, cctools, queuescope
@@ -174,6 +174,7 @@ CASES = {case.__name__: case for case in (*USUAL, throughput, year)}
 
 def _build_then_add_a_day(bench: Workbench, days: int) -> tuple[Built, Measurement]:
     raw, output = bench.without_last_day(bench.history(days)), bench.new_folder()
+    read_ahead([raw])
     cold = measure(queuescope(output, "build", raw))
     link_days(days_of(bench.history(days))[-1:], raw)
     return Built(cold, output), measure(queuescope(output, "build", raw))

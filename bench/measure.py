@@ -14,6 +14,8 @@ from typing import NamedTuple
 
 import psutil
 
+from bench.archives import files_in
+
 Command = Sequence[str | Path]
 
 REPEATS = 5
@@ -37,11 +39,21 @@ class MissingPeer(Unmeasured):
 
 def best_of(command: Command, prepare: Callable[[], object] = lambda: None) -> Measurement:
     """The shortest time and the highest peak of a few runs. `prepare` comes before each, off the clock."""
+    read_ahead(command)
     runs: list[Measurement] = []
     while len(runs) < REPEATS and sum(run.seconds for run in runs) < PATIENCE_S:
         prepare()
         runs.append(measure(command))
     return Measurement(min(run.seconds for run in runs), max(run.peak_bytes for run in runs))
+
+
+def read_ahead(command: Command) -> None:
+    """Bring a command's files into memory, so that whichever program goes first does not wait for the disk alone."""
+    for path in (each for each in command if isinstance(each, Path)):
+        for file in files_in(path) if path.is_dir() else filter(Path.is_file, [path]):
+            with file.open("rb") as opened:
+                while opened.read(1 << 20):
+                    pass
 
 
 def measure(command: Command) -> Measurement:
