@@ -126,7 +126,8 @@ def _find_controls(data: bytes, words: Words, found: Ints) -> int:
     count = 0
     for start in range(0, len(words), WORD):
         # Such a byte has its four high bits clear, which seldom holds for any of eight.
-        high = words[start] | words[start] >> 1
+        word = int(words[start])
+        high = word | word >> 1
         if (high >> 4 | high >> 6) & _LOW_BITS != _LOW_BITS:
             for at in range(unsigned(start), unsigned(start) + WORD):
                 found[unsigned(count)] = at
