@@ -65,6 +65,11 @@ create macro outcome_counters() as ['tasks_returned', 'tasks_succeeded', 'tasks_
 -- Every column of `int_spans` that is an increase.
 create macro span_increases() as span_counters() || outcome_counters() || ['execute_us', 'good_us'];
 
+-- Whether a span's application time is really the start-up. That is credited to the application when it first waits,
+-- which may be long after a log opened.
+create macro is_startup_credit(application_us, span_s, done_so_far) as
+done_so_far = 0 and application_us / 1e6 > span_s + 1;
+
 -- A ratio within a step of a timeline. Nobody knows how things went during a gap.
 create macro step_ratio(numerator, denominator, is_gap) as
 case when not is_gap then quotient(numerator, denominator) end;

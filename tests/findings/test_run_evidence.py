@@ -83,6 +83,17 @@ def test_the_managers_time_at_work_is_summed_by_its_load(model):
     ]
 
 
+def test_a_start_up_that_is_credited_late_is_not_the_applications_time(model):
+    credited = {"time_application": 500 * MICROS}
+    found = model(
+        "int_manager_time",
+        int_spans=[timed(0, 10) | credited | {"done_so_far": 0}, timed(100, 10) | credited | {"done_so_far": 1}],
+        int_run_phases=WORK_FROM_THE_START,
+        run_totals=[{"tasks_unfinished": 1}],
+    )
+    assert rows(found, "begins_at, application_us / 1e6") == [(at(100), 500)]
+
+
 def stalls(model, spans):
     run = {"mean_task_s": 10, "wall_s": 1000}
     return model("int_stalls", int_spans=spans, run_totals=[run], int_run_phases=WORK_FROM_THE_START)

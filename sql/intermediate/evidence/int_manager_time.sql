@@ -13,8 +13,7 @@ with spans as (
         kind = 'seen' and timed_us > 0
         and is_mostly_after(begins_at, ends_at, phases.first_dispatch_at)
         and (tasks_unfinished > 0 or begins_at < phases.last_result_at)
-        -- Start-up is credited to the application when it first waits, which may be long after a log opened.
-        and not (done_so_far = 0 and int_spans.time_application / 1e6 > span_s + 1)
+        and not is_startup_credit(int_spans.time_application, span_s, done_so_far)
 ),
 
 sums as (

@@ -3,8 +3,7 @@
 with spans as (
     select
         *,
-        -- Start-up is credited to the application when it first waits, which may be long after a log opened.
-        busy_us + time_polling + if(done_so_far = 0 and time_application / 1e6 > span_s + 1, 0, time_application)
+        busy_us + time_polling + if(is_startup_credit(time_application, span_s, done_so_far), 0, time_application)
             as timed_us,
         kind = 'seen' and timed_us is not null and (
             coalesce(tasks_on_workers, tasks_running) > 0 or tasks_done > 0 or (tasks_waiting > 0 and done_so_far > 0)
