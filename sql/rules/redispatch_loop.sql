@@ -5,7 +5,6 @@ with handed_back as (
     select
         run_id,
         count(*) as attempts_back,
-        count(distinct task_id) as tasks_back,
         min(dispatched_at) as episode_start_at,
         max(ended_at) as episode_end_at
     from attempts

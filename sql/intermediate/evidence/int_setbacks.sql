@@ -1,5 +1,6 @@
--- Runs in which anything at all failed, was lost or was done twice. The rules about such things require this table,
--- so that a build of untroubled runs need not plan them. One row per such run.
+-- Runs in which anything at all failed, was lost or was done twice, or that have a library, which may never start.
+-- The rules about such things require this table, so that a build of untroubled runs need not plan them.
+-- One row per such run.
 -- incremental: run_id
 select run_id
 from run_totals

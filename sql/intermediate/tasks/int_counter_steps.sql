@@ -1,5 +1,5 @@
--- How far the manager's counters, as the transactions log gives them, have risen by the end of each step of a run.
--- Libraries are left out. A few rows per step in which any rose.
+-- How much the manager's counters, as the transactions log gives them, rose within each step of a run.
+-- Libraries are left out. One row per step in which any rose, at the step's end.
 -- materialized: view
 with own as not materialized (
     from attempts semi join changed_runs using (run_id) where not is_library

@@ -8,7 +8,6 @@ with of_tasks as (
         count(*) as tasks,
         count(*) filter (outcome = 'succeeded') as tasks_succeeded,
         count(*) filter (outcome = 'failed') as tasks_failed,
-        count(*) filter (outcome = 'cancelled') as tasks_cancelled,
         count(*) filter (outcome = 'unfinished') as tasks_unfinished,
         count(*) filter (is_recovery) as tasks_recovery
     from tasks
@@ -21,15 +20,9 @@ of_attempts as (
         run_id,
         min(dispatched_at) as first_dispatch_at,
         max(ended_at) filter (outcome in ('succeeded', 'failed')) as last_result_at,
-        max(run_s) as max_run_s,
-        sum(staging_s) as staging_s,
         count(*) as attempts,
-        count(*) filter (outcome = 'succeeded') as attempts_succeeded,
-        count(*) filter (outcome = 'failed') as attempts_failed,
-        count(*) filter (outcome = 'cancelled') as attempts_cancelled,
         count(*) filter (outcome = 'lost') as attempts_lost,
         count(*) filter (outcome = 'retried') as attempts_retried,
-        count(*) filter (outcome = 'unfinished') as attempts_unfinished,
         sum(run_s) filter (counted_as = 'useful') as succeeded_run_s,
         sum(run_s) filter (counted_as = 'failed') as failed_run_s,
         sum(run_s) filter (counted_as = 'lost') as lost_run_s,
@@ -58,7 +51,6 @@ of_workers as (
         run_id,
         min(connected_at) as first_worker_at,
         count(*) as workers,
-        count(*) filter (is_lost) as workers_lost,
         count(distinct host) as hosts
     from workers
     semi join changed_runs using (run_id)
@@ -85,13 +77,10 @@ select
     first_submitted_at,
     first_dispatch_at,
     last_result_at,
-    max_run_s,
-    staging_s,
     coalesce(columns([
-        'tasks', 'tasks_succeeded', 'tasks_failed', 'tasks_cancelled', 'tasks_unfinished', 'tasks_recovery',
-        'attempts', 'attempts_succeeded', 'attempts_failed', 'attempts_cancelled', 'attempts_lost', 'attempts_retried',
-        'attempts_unfinished', 'succeeded_run_s', 'failed_run_s', 'lost_run_s', 'held_s',
-        'libraries', 'libraries_started', 'libraries_failed', 'workers', 'workers_lost', 'hosts'
+        'tasks', 'tasks_succeeded', 'tasks_failed', 'tasks_unfinished', 'tasks_recovery',
+        'attempts', 'attempts_lost', 'attempts_retried', 'succeeded_run_s', 'failed_run_s', 'lost_run_s', 'held_s',
+        'libraries', 'libraries_started', 'libraries_failed', 'workers', 'hosts'
     ]), 0) as '\0',
     -- Old Work Queue logs have no lines about files.
     coalesce(sent, case when system = 'taskvine' then 0 end) as bytes_sent,
