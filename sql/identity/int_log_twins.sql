@@ -1,5 +1,6 @@
--- Performance logs in one folder that are one manager's. An application such as Lobster copies the manager's counters
--- into a log of its own, and each category's into another. The log that began first leads. One row per key of a log.
+-- Performance logs that are one manager's. An application such as Lobster copies the manager's counters into a log of
+-- its own, and each category's into another. Logs that state the same start may lie anywhere; any other must share a
+-- folder with its twin. The log that began first leads. One row per key of a log.
 -- materialized: view
 with limits as (
     select 999 as opening_us
