@@ -18,12 +18,14 @@ pools as (
         usual_cores
     from levels
     semi join (from int_replay_workers where is_lost) using (run_id)
+),
+
+-- A replay that outlasts the run goes on with no less than the usual pool.
+afterwards as (
+    select run_id, cause, end_s as at_s, greatest(arg_max(cores, pools.at_s), usual_cores) as cores, usual_cores
+    from pools
+    group by run_id, cause, end_s, usual_cores
 )
 
-select run_id, cause, at_s, cores, greatest(cores, usual_cores) as full_cores from pools
-union all by name
--- A replay that outlasts the run goes on with no less than the usual pool.
-select run_id, cause, end_s as at_s, greatest(arg_max(cores, at_s), usual_cores) as cores,
-    greatest(arg_max(cores, at_s), usual_cores) as full_cores
-from pools
-group by run_id, cause, end_s, usual_cores
+select run_id, cause, at_s, cores, greatest(cores, usual_cores) as full_cores
+from (from pools union all by name from afterwards)
