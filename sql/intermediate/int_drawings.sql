@@ -20,7 +20,6 @@ pools as (
 
 select
     run_id,
-    attempts,
     workers,
     attempts > 4000 or workers > 1000 or name_bytes > 100_000 as is_merged,
     if(is_merged, ceil(workers / 40), 1)::integer as workers_per_row,

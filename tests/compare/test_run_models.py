@@ -111,6 +111,6 @@ def test_a_drawing_is_merged_when_its_page_cannot_hold_it(workers, name_bytes, i
         ],
         "workers": ["run_id, worker_number", f"('r', 1), ('r', {workers})"],
     }
-    assert rows("int_drawings", "attempts, is_merged, workers_per_row, epoch(first_at), step_s", **given) == [
-        (1, is_merged, workers_per_row, 100, 2)
+    assert rows("int_drawings", "is_merged, workers_per_row, epoch(first_at), step_s", **given) == [
+        (is_merged, workers_per_row, 100, 2)
     ]
