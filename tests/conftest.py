@@ -8,15 +8,19 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import hypothesis
 import pytest
 
 from queuescope.building import ingest
 from queuescope.config import Settings
+from queuescope.models.graph import load_graph
+from queuescope.models.runner import run_model
 from queuescope.store.connect import open_warehouse
 
 ROOT = Path(__file__).parent.parent
 RECORDING = (ROOT / "raw/samples/history", ROOT / "tests/data/recording")
+THE_RUN = {"run_id": "r", "run_number": 1}
 
 hypothesis.settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("repeatable")
@@ -40,6 +44,35 @@ def build(tmp_path_factory):
 def recording(build):
     """A warehouse of the whole recording: history, polls, performance logs and exports."""
     return build(*RECORDING)
+
+
+@pytest.fixture(scope="session")
+def model(recording):
+    """model(name, table=[rows]) gives one model's rows from the given rows of its inputs.
+
+    A row names only the columns that matter, and belongs to the run "r", number 1. An input that is not given is
+    empty, but for the lists of runs.
+    """
+    graph = load_graph(Settings())
+
+    @functools.cache
+    def columns_of(table):
+        return {name: type for name, type, *_ in recording.execute(f"describe {table}").fetchall()}
+
+    def run(name, **given):
+        con = duckdb.connect(config={"threads": 1})
+        inputs = graph.models[name].outline.table_names
+        for table in {*inputs, *given}:
+            columns = columns_of(table)
+            con.execute(f"create table {table} ({', '.join(f'{c} {type}' for c, type in columns.items())})")
+            for row in given.get(table, [{}] if table in ("changed_runs", "int_run_numbers") else []):
+                row = {key: value for key, value in THE_RUN.items() if key in columns} | row
+                marks = ", ".join("?" * len(row))
+                con.execute(f"insert into {table} ({', '.join(row)}) values ({marks})", list(row.values()))
+        run_model(con, name)
+        return con.table(name)
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,14 @@
 -- What the rules in sql/rules/ found. A rule whose inputs are missing says nothing. One row per run and rule.
 with fired as (
     select
-        run_id, rule, severity, concern, title, evidence, advice, hours_lost, lost_to,
+        run_id, rule, concern, title, evidence, advice, hours_lost, lost_to,
         saving_s, saving_is_rough, supposing, cost_s, episode_start_at, episode_end_at, chart, category, hosts, task_ids,
-        list_position(['note', 'warning', 'critical'], severity) as severity_rank  -- 1 for a note, 2 for a warning, 3 for critical.
-    from stg_rule_results
-    where severity is not null and evidence is distinct from ''
+        -- A user's rule may have a word of its own, which is taken for a note.
+        coalesce(list_position(['note', 'warning', 'critical'], lower(trim(results.severity))), 1)
+            as severity_rank,  -- 1 for a note, 2 for a warning, 3 for critical.
+        ['note', 'warning', 'critical'][severity_rank] as severity
+    from stg_rule_results as results
+    where results.severity is not null and evidence is distinct from ''
 ),
 
 -- A finding gives way to one that explains it or would contradict it, from that one's given severity on.

@@ -73,7 +73,8 @@ from_counters as (
             '{} of the tasks were done {} after the first dispatch; the last {} took {} more. The average task takes {}.',
             readable_share(1 - last_results / results),
             readable_duration(seconds_between(first_dispatch_at, episode_start_at)),
-            readable_count(last_results, 'task'), readable_duration(coalesce(few_s, tail_s)), readable_duration(mean_task_s)
+            if(last_results = 1, 'task', readable_count(last_results, 'task')),
+            readable_duration(coalesce(few_s, tail_s)), readable_duration(mean_task_s)
         ) as evidence,
         'tasks' as chart,
         -- Even ordinary tasks take a while to drain.
@@ -93,6 +94,6 @@ select
         option_for(system, 'specify_priority', 'set_priority'),
         option_for(system, 'specify_running_time_max', 'set_time_max')
     ) as advice,
-    if(len(task_ids) = 1, 'Had it taken the usual time', 'Had they taken the usual time') as supposing
+    if(coalesce(len(task_ids), last_results) = 1, 'Had it taken the usual time', 'Had they taken the usual time') as supposing
 from (from from_tasks union all by name from from_counters) as found
 inner join totals using (run_id)

@@ -3,11 +3,8 @@
 import pytest
 from pytest import approx
 
-from tests.counters import conftest
 from tests.counters.test_span_models import rows
 from tests.timelines.archives import at
-
-model = conftest.model
 
 SUCCESS = {"attempt": 1, "outcome": "succeeded", "is_library": False, "is_function_call": False}
 # A cause counts from 5% of these 1,000 s.

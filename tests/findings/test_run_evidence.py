@@ -3,11 +3,8 @@
 import pytest
 from pytest import approx
 
-from tests.counters import conftest
 from tests.counters.test_span_models import rows
 from tests.timelines.archives import MICROS, at
-
-model = conftest.model
 
 WORK_FROM_THE_START = [{"first_dispatch_at": at(0)}]
 

@@ -11,7 +11,6 @@ import pytest
 from tests.counters.test_impossible_records import with_clock_off
 from tests.timelines.archives import at, full, write_log, write_polls
 
-
 ALDER = Path(__file__).parent.parent / "data/tasks/alder"
 
 
@@ -46,7 +45,9 @@ def catalog_records(performance_log, off):
 @pytest.mark.parametrize("left_out", ["nothing", "*performance*"])
 def test_a_transactions_log_on_a_wrong_clock_is_counted_once_on_the_catalogs(build, tmp_path, off, left_out):
     figures = """
-        select runs.started_at, min(dispatched_at), wall_s, count(*), (select sum(core_hours_allocated) from usage_daily)
+        select
+            runs.started_at, min(dispatched_at), wall_s, count(*),
+            (select sum(core_hours_allocated) from usage_daily)
         from runs inner join attempts using (run_id) group by all
     """
     shutil.copytree(ALDER, tmp_path / "logs", ignore=shutil.ignore_patterns(left_out))

@@ -212,3 +212,10 @@ def test_full_reads_a_models_own_files_again(settings, tmp_path):
         (tmp_path / "grants.csv").write_text(f"amount\n{amount}\n")
         ingest(dataclasses.replace(settings, full=True))
         assert ask(settings, "from grants") == [(amount,)]
+
+
+def test_a_build_without_a_users_folder_says_that_it_drops_their_models(settings):
+    (settings.models / "mine.sql").write_text("select run_id from runs")
+    assert ingest(settings).notes == []
+    [note] = ingest(dataclasses.replace(settings, models=None)).notes
+    assert note.startswith("Dropped 1 model of yours.")

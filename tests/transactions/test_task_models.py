@@ -4,11 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from tests.counters import conftest
 from tests.counters.test_span_models import rows, us
 from tests.timelines.archives import MICROS, at
-
-model = conftest.model
 
 # Ten seconds, in steps that end at 4, 8 and 10.
 LOG = [{"started_at": at(0), "last_seen_at": at(10), "first_us": us(0), "last_us": us(10), "step_us": 4 * MICROS}]

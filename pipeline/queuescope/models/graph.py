@@ -67,7 +67,9 @@ def load_graph(settings: Settings, stored: Iterable[StoredTable] = ()) -> Graph:
         order = graphlib.TopologicalSorter({name: sorted(reads[name]) for name in models}).static_order()
         return Graph({name: models[name] for name in order}, reads)
     except graphlib.CycleError as error:
-        raise UserError(f"These models read each other in a circle: {' -> '.join(error.args[1])}") from None
+        circle = error.args[1]
+        hint = " A rule cannot read what is made from findings: use run_totals, not runs." * ("findings" in circle)
+        raise UserError(f"These models read each other in a circle: {' -> '.join(circle)}.{hint}") from None
 
 
 def _by_name(found: list[Model]) -> dict[str, Model]:

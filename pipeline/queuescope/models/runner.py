@@ -4,6 +4,7 @@ import functools
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
@@ -20,6 +21,13 @@ from queuescope.models.state import STATE_TABLE, Built, make_way, read_state, wr
 from queuescope.models.stored import RUN_KEYS, StoredTable
 
 
+class Casualties(NamedTuple):
+    """What a build did to things of the user's."""
+
+    renamed: dict[str, str]  # Tables made by hand that stood in the way, with their new names.
+    dropped: list[str]  # Models that an earlier build was given, and this one was not.
+
+
 def build_models(
     con: DuckDBPyConnection,
     graph: Graph,
@@ -27,11 +35,10 @@ def build_models(
     settings: Settings,
     *,
     keep_others: bool = False,
-) -> dict[str, str]:
+) -> Casualties:
     """Update `con`: an empty database, or a copy of an earlier build's. A failed audit raises UserError.
 
-    What an earlier build made and the graph lacks is dropped, unless `keep_others`. Returns the new names of users'
-    own tables that stood in the way.
+    What an earlier build made and the graph lacks is dropped, unless `keep_others`.
     """
     con.execute(f"{STATE_TABLE}; {BOOKKEEPING}; {REACH_INTERNALS}; attach ':memory:' as scratch")
     built = read_state(con)
@@ -57,7 +64,8 @@ def build_models(
         run.run_slices.record(con)
         write_state(con, others | run.state)
     con.execute("detach scratch")
-    return renamed
+    dropped = [name for name, old in built.items() if not (old.is_ours or name in graph.models or name in others)]
+    return Casualties(renamed, dropped)
 
 
 class _Run:

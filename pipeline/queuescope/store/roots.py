@@ -10,6 +10,8 @@ from queuescope.errors import UserError
 from queuescope.sources.exclude import excluder
 from queuescope.sources.scan import Stamp, is_in_samples, no_files, scan, why_unusable
 
+_TO_FORGET = "To forget it, name the paths to keep beside --prune."
+
 
 class Root(NamedTuple):
     exclude: list[str]
@@ -44,7 +46,7 @@ def survey(settings: Settings, remembered: Remembered) -> Listing:
         if settings.prune and not settings.raw and roots[root].is_file:
             del roots[root], troubles[root]
         elif settings.prune or root not in remembered.roots:  # An unmounted disk must not pass for an emptied one.
-            raise UserError(cause)
+            raise UserError(cause if settings.raw or root not in remembered.roots else f"{cause} {_TO_FORGET}")
     files, samples = _scan({root: each for root, each in roots.items() if root not in troubles}, settings)
     if not files and samples and not remembered.has_real_data:
         roots = {folder: Root(list(settings.exclude), is_file=False) for folder in samples}

@@ -27,6 +27,7 @@ from queuescope.store.location import CURRENT, DATABASE, FORMAT, draft_folder, s
 from queuescope.store.roots import Listing, Remembered, holds_any
 from queuescope.store.shelf import Shelf
 from queuescope.store.summary import Progress, Summary, silent
+from queuescope.text import counted
 
 _TOTALS = """
     select
@@ -112,10 +113,12 @@ def make_draft(
         con = on_failure.enter_context(connect_to_draft(database, settings))
         if not settings.models:  # Those may read anything.
             tune_to_size(con, stored_bytes(warehouse))
-        renamed = build_models(con, graph, stored, settings, keep_others=not listing)
+        renamed, dropped = build_models(con, graph, stored, settings, keep_others=not listing)
         if renamed:
             redirect_views(con, renamed, graph.models)
         notes += [f"Your own `{old}` is now `{new}`, since a model has its name." for old, new in renamed.items()]
+        if dropped and not settings.models:
+            notes.append(f"Dropped {counted(len(dropped), 'model')} of yours. To keep them, pass --models each time.")
         # A warehouse of only some tables may lack those that are counted, and nobody asks for its totals.
         totals = (0,) * 6 if settings.only else con.execute(_TOTALS).fetchall()[0]
         summary = replace(_summary(totals, last, listing, remembered, intake), notes=notes)
