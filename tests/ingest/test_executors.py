@@ -51,18 +51,28 @@ def test_one_large_file_is_read_by_several_threads_with_the_same_result(packing,
     assert readers and readers.isdisjoint(writers)
 
 
+@pytest.mark.parametrize("days", [0, 1, 7, 200])
+def test_batches_hold_every_file_once_part_no_day_and_end_small(days):
+    units = [[(f"{day}.ckpt", (10 << 20, 1, 1)), (f"{day}.log", (9 << 20, 1, 1))] for day in range(days)]
+    cut = list(batches.cut_into_batches(units))
+    assert [file for batch in cut for file in batch.files] == [file for unit in units for file in unit]
+    assert all(batch.files[-1][0].endswith(".log") and batch.text_bytes == 19 * len(batch.files) << 19 for batch in cut)
+    assert all(len(batch.files) <= 4 for batch in cut[-8:])
+
+
 def test_ctrl_c_stops_the_batches_that_are_under_way():
     started, was_stopped = threading.Event(), []
 
     def read(warehouse, batch, jobs, stop):
-        if batch[0][0] == "long":
+        if batch.files[0][0] == "long":
             started.set()
             was_stopped.append(stop.wait(20))
         started.wait(20)
         raise KeyboardInterrupt
 
+    both = [batches.FileBatch([(name, (1, 1, 1))], 1) for name in ("long", "short")]
     with pytest.raises(KeyboardInterrupt):
-        executors.read_all(Settings(jobs=2), read, [[("long", (1, 1, 1))], [("short", (1, 1, 1))]], print)
+        executors.read_all(Settings(jobs=2), read, both, print)
     assert was_stopped == [True]
 
 

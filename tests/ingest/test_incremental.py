@@ -25,8 +25,8 @@ def parsed(monkeypatch):
     """The names of the files that reach the readers."""
     names, read_documents = [], dispatch.read_documents
 
-    def spy(documents, jobs):
-        return read_documents((names.append(Path(each.path).name) or each for each in documents), jobs)
+    def spy(documents, *more):
+        return read_documents((names.append(Path(each.path).name) or each for each in documents), *more)
 
     monkeypatch.setattr(dispatch, "read_documents", spy)
     return names
