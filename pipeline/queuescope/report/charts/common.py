@@ -38,6 +38,9 @@ COLOURS = {
 }
 COLOURS["Unfinished"] = COLOURS["Running"]
 
+# A number and a space before a row's name keep apart rows of the same name. This labels an axis without them.
+WITHOUT_NUMBER = "slice(datum.value, indexof(datum.value, ' ') + 1)"
+
 
 def chart(dataset: str) -> alt.Chart:
     """A chart of the rows of sql/report/PAGE/charts/DATASET.sql."""
@@ -45,7 +48,7 @@ def chart(dataset: str) -> alt.Chart:
 
 
 def axis(title: str | None, unit: str = "number", tickCount: Any = 5, **options: Any) -> alt.Axis:
-    """`unit` names a function in scripts/readable.js."""
+    """`unit` names a function in scripts/1-readable.js."""
     return alt.Axis(title=title, format=unit, formatType="readable", tickCount=tickCount, **options)
 
 

@@ -17,6 +17,7 @@ from queuescope.report.charts.common import (
     tip,
     toggled,
 )
+from queuescope.report.charts.shapes import round_axis
 
 _PARTS = {
     "startup_s": ("Start-up", ORANGE),
@@ -35,7 +36,7 @@ def _accounts() -> alt.Chart:
         folded("accounts", dict(zip(_PARTS, labels, strict=True)))
         .mark_bar()
         .encode(
-            x=alt.X("value:Q", axis=_time_axis("x", "Time to the last result")),
+            x=alt.X("value:Q", axis=round_axis("x", "Time to the last result", "duration")),
             y=alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelLimit=_NAME_WIDTH)),
             color=alt.Color("series:N", scale=alt.Scale(domain=labels, range=colours), title=None),
             order="place:Q",
@@ -55,7 +56,7 @@ def _over_elapsed(column: str, title: str, is_level: bool = True) -> alt.LayerCh
             run=f"{is_named} ? datum.name : 'The others'", order=f"{is_named} ? datum.place : datum.runs + 1"
         )
         .encode(
-            x=alt.X("elapsed_s:Q", axis=_time_axis("x", "Elapsed time"), scale=alt.Scale(nice=False)),
+            x=alt.X("elapsed_s:Q", axis=round_axis("x", "Elapsed time", "duration"), scale=alt.Scale(nice=False)),
             y=alt.Y(f"{column}:Q", axis=axis(title, minExtent=40)),
             color=alt.Color(
                 "run:N",
@@ -137,10 +138,6 @@ def _scaling(column: str, spread: tuple[str, str], y_axis: alt.Axis, unit: str, 
         names,
     ]
     return alt.LayerChart(layer=layers, height=220)
-
-
-def _time_axis(scale: str, title: str) -> alt.Axis:
-    return axis(title, "duration", values=alt.ExprRef(f"roundTicks(domain('{scale}'), 'duration')"))
 
 
 def _log_axis(title: str, unit: str) -> alt.Axis:

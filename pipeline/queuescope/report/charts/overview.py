@@ -7,7 +7,6 @@ from queuescope.report.charts.common import (
     GREY,
     ORANGE,
     PINK,
-    axis,
     chart,
     colour,
     folded,
@@ -15,7 +14,7 @@ from queuescope.report.charts.common import (
     tip,
     toggled,
 )
-from queuescope.report.charts.shapes import levels
+from queuescope.report.charts.shapes import levels, round_axis
 
 _VERDICTS = ["Critical", "Warning", "Note", "No finding"]
 _PHASES = {"startup_s": "Start-up", "work_s": "Work", "tail_s": "Tail", "wrapup_s": "Wrap-up"}
@@ -52,12 +51,11 @@ def _polling_against_execute() -> alt.Chart:
 
 def _experiment_times() -> alt.Chart:
     colours = alt.Scale(domain=list(_PHASES.values()), range=[ORANGE, BLUE, PINK, GREY])
-    ticks = axis("Time", "duration", values=alt.ExprRef("roundTicks(domain('x'), 'duration')"))
     marks = (
         folded("experiments", _PHASES)
         .mark_bar()
         .encode(
-            x=alt.X("value:Q", axis=ticks),
+            x=alt.X("value:Q", axis=round_axis("x", "Time", "duration")),
             y=alt.Y(
                 "label:N",
                 sort=alt.EncodingSortField("position", op="min"),

@@ -2,7 +2,18 @@
 
 import altair as alt
 
-from queuescope.report.charts.common import BLUE, COLOURS, GREY, axis, chart, colour, folded, log_time_axis, tip
+from queuescope.report.charts.common import (
+    BLUE,
+    COLOURS,
+    GREY,
+    WITHOUT_NUMBER,
+    axis,
+    chart,
+    colour,
+    folded,
+    log_time_axis,
+    tip,
+)
 
 _RIDGE = 0.62  # The part of a category's row that its tallest class fills. Its name stands above.
 _ROWS = alt.Step(24)
@@ -54,8 +65,7 @@ def _run_times() -> alt.LayerChart:
 
 def _ranked(rows: alt.Chart, name: str, value: str, x_axis: alt.Axis, figure: str) -> tuple[alt.Chart, alt.Chart]:
     """A bar for each `place`, named by the expression `name`, and beside it the text of the expression `figure`."""
-    # The number in front keeps apart rows of the same name. The axis leaves it out.
-    labels = alt.Axis(labelLimit=170, labelExpr="slice(datum.value, indexof(datum.value, ' ') + 1)")
+    labels = alt.Axis(labelLimit=170, labelExpr=WITHOUT_NUMBER)
     placed = rows.transform_calculate(name=name, row="datum.place + ' ' + datum.name", figure=figure).encode(
         x=alt.X(field=value, type="quantitative", axis=x_axis, scale=_ROOM_FOR_FIGURES),
         y=alt.Y("row:N", sort=None, title=None, axis=labels),

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from queuescope.report.charts.common import COLOURS, chart, tip
-from queuescope.report.charts.shapes import LABEL_WIDTH, time_axis
+from queuescope.report.charts.shapes import LABEL_WIDTH, PERIOD, TIME_WINDOW, time_axis
 
 _STACKED = {
     "succeeded": "Succeeded",
@@ -21,7 +21,6 @@ _STATES = _STACKED | {"transfer": "Transfer", "library": "Library"}
 _TOP, _BAND = -0.46, 0.92  # In workers, around a worker's number.
 _STRIP = 0.2  # The part of a band that a transfer or library covers.
 
-_PERIOD = [tip("step_at", "From", "instant"), tip("step_end_at", "To", "instant")]
 _WORKER = [tip("worker_number", "Worker"), tip("host_label", "Host")]
 _HOST = alt.LookupData(alt.NamedData("pool"), key="worker_number", fields=["host_label"])
 _CHOSEN = alt.selection_point(name="chosen", fields=["series"], bind="legend")
@@ -93,7 +92,7 @@ def _attempts() -> alt.Chart:
     ]
     stages = {"staging_s": "Staging", "run_s": "Running", "retrieval_s": "Awaiting retrieval"}
     times = [tip(column, label, "duration") for column, label in stages.items()]
-    return _bands(rows, "begin", "end", [*task, *times, *_WORKER, *_PERIOD])
+    return _bands(rows, "begin", "end", [*task, *times, *_WORKER, *PERIOD])
 
 
 def _loads() -> alt.Chart:
@@ -111,7 +110,7 @@ def _loads() -> alt.Chart:
         )
     )
     tips = [tip("workers", "Workers"), tip("series", "State"), tip("share", "Share of their cores", "percent")]
-    return _bands(rows, "step_at", "step_end_at", [*tips, *_PERIOD], x2Offset=0.5)
+    return _bands(rows, "step_at", "step_end_at", [*tips, *PERIOD], x2Offset=0.5)
 
 
 def _deliveries(states: list[str], top: float, height: float, **mark: Any) -> alt.Chart:
@@ -130,7 +129,7 @@ def _deliveries(states: list[str], top: float, height: float, **mark: Any) -> al
         )
     )
     tips = [tip("what", "Of"), tip("bytes", "Size", "bytes"), tip("duration_s", "Time", "duration")]
-    return _bands(rows, "step_at", "step_end_at", [*tips, *_WORKER, *_PERIOD], **mark)
+    return _bands(rows, "step_at", "step_end_at", [*tips, *_WORKER, *PERIOD], **mark)
 
 
 CHARTS: dict[str, alt.TopLevelMixin] = {
@@ -144,7 +143,7 @@ CHARTS: dict[str, alt.TopLevelMixin] = {
             _deliveries(["library"], 1 - _STRIP, _STRIP),
             _deliveries(["failed"], 0, 1, xOffset=-2, yOffset=-1, y2Offset=1),
         ],
-        params=[alt.param(name="time_window", value=None).param],
+        params=[TIME_WINDOW],
         height=360,
         usermeta={"datasets": ["attempts", "loads"], "states": list(_STATES), "hasManyMarks": True},
     )

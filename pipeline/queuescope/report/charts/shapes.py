@@ -1,6 +1,6 @@
 """The few shapes in which figures are drawn. Each takes column names and their legend labels."""
 
-from typing import Any, Literal
+from typing import Any
 
 import altair as alt
 
@@ -9,6 +9,8 @@ from queuescope.report.charts.common import axis, chart, colour, folded, tip, to
 Series = dict[str, str]
 
 LABEL_WIDTH = 52  # Pixels: enough for any label, so that the time axes of a page line up.
+TIME_WINDOW = alt.param(name="time_window", value=None).param  # The page's script sets it in all its charts at once.
+PERIOD = [tip("step_at", "From", "instant"), tip("step_end_at", "To", "instant")]
 
 
 def levels(
@@ -68,10 +70,10 @@ def time_axis(column: str, clamp: bool = False) -> alt.X:
 
 def _height(title: str, unit: str) -> alt.Y:
     room = alt.Scale(zero=True, nice=False, padding=4)  # So that a line along the top or bottom is not clipped.
-    return alt.Y("value:Q", scale=room, axis=_round_axis("y", title, unit, minExtent=LABEL_WIDTH))
+    return alt.Y("value:Q", scale=room, axis=round_axis("y", title, unit, minExtent=LABEL_WIDTH))
 
 
-def _round_axis(scale: str, title: str, unit: str, **options: Any) -> alt.Axis:
+def round_axis(scale: str, title: str, unit: str, **options: Any) -> alt.Axis:
     if unit in ("duration", "memory"):
         options["values"] = alt.ExprRef(f"roundTicks(domain('{scale}'), '{unit}')")
     elif unit != "percent":
@@ -80,9 +82,7 @@ def _round_axis(scale: str, title: str, unit: str, **options: Any) -> alt.Axis:
 
 
 def _over_time(dataset: str, marks: alt.Chart, series: Series, tips: Series, unit: str) -> alt.LayerChart:
-    window = alt.param(name="time_window", value=None)  # The page's script sets it in all its charts at once.
     hover = alt.selection_point(name="hover", fields=["step_at"], on="pointermove", clear="pointerout", empty=False)
-    period = [tip("step_at", "From", "instant"), tip("step_end_at", "To", "instant")]
     pointer = (
         chart(dataset)
         .mark_rect(color="gray", clip=True, aria=False)
@@ -90,12 +90,12 @@ def _over_time(dataset: str, marks: alt.Chart, series: Series, tips: Series, uni
             x=time_axis("step_at"),
             x2="step_end_at",
             opacity=alt.when(hover).then(alt.value(0.25)).otherwise(alt.value(0)),
-            tooltip=[*period, *(tip(column, label, unit) for column, label in tips.items())],
+            tooltip=[*PERIOD, *(tip(column, label, unit) for column, label in tips.items())],
         )
         .add_params(hover)
     )
     coloured = marks.encode(color=colour("series", list(series.values())))
-    return alt.LayerChart(layer=[toggled(coloured, "series"), pointer], params=[window.param], height=160)
+    return alt.LayerChart(layer=[toggled(coloured, "series"), pointer], params=[TIME_WINDOW], height=160)
 
 
 def bars(dataset: str, series: Series, title: str, unit: str = "number") -> alt.LayerChart:
@@ -104,7 +104,7 @@ def bars(dataset: str, series: Series, title: str, unit: str = "number") -> alt.
     rows = (
         folded(dataset, series)
         .transform_filter("isValid(datum.value)")
-        .encode(x=alt.X("value:Q", axis=_round_axis("x", title, unit)), y=alt.Y("series:N", sort=labels, title=None))
+        .encode(x=alt.X("value:Q", axis=round_axis("x", title, unit)), y=alt.Y("series:N", sort=labels, title=None))
     )
     marks = rows.mark_bar().encode(
         color=colour("series", labels).legend(None), tooltip=[tip("series", "Of"), tip("value", title, unit)]
@@ -125,12 +125,9 @@ def stacked_rows(dataset: str, label: str, series: Series, title: str, unit: str
 def stacked_months(dataset: str, series: Series, title: str, unit: str = "number") -> alt.Chart:
     """One stacked column for each month."""
     marks = _stack(dataset, series, unit, tip("month", "Month", "month"))
-    return marks.encode(x=periods("month"), y=alt.Y("value:Q", axis=axis(title, unit))).properties(height=190)
-
-
-def periods(period: Literal["day", "month"]) -> alt.X:
-    labels = axis(f"{period.capitalize()} (UTC)", period, labelAngle=0, labelOverlap=True, ticks=False, labelPadding=6)
-    return alt.X(field=period, type="ordinal", axis=labels)
+    labels = axis("Month (UTC)", "month", labelAngle=0, labelOverlap=True, ticks=False, labelPadding=6)
+    months = alt.X(field="month", type="ordinal", axis=labels)
+    return marks.encode(x=months, y=alt.Y("value:Q", axis=axis(title, unit))).properties(height=190)
 
 
 def _stack(dataset: str, series: Series, unit: str, heading: alt.Tooltip) -> alt.Chart:

@@ -2,10 +2,22 @@
 
 import altair as alt
 
-from queuescope.report.charts.common import BLUE, GREY, PALETTE, RED, axis, chart, colour, folded, tip, toggled
+from queuescope.report.charts.common import (
+    BLUE,
+    GREY,
+    PALETTE,
+    RED,
+    WITHOUT_NUMBER,
+    axis,
+    chart,
+    colour,
+    folded,
+    tip,
+    toggled,
+)
+from queuescope.report.charts.shapes import LABEL_WIDTH, TIME_WINDOW
 
 _HEIGHT = 170
-_WINDOW = alt.param(name="time_window", value=None)
 _PERIOD = [tip("step_at", "From", "elapsed"), tip("step_end_at", "To", "elapsed")]
 
 
@@ -26,13 +38,13 @@ def _stacked_memory(rows: alt.Chart, colours: alt.Color) -> alt.LayerChart:
         .encode(
             x=_elapsed("step_at", is_zoomed=True),
             x2="step_end_at",
-            y=alt.Y("low:Q", axis=axis("Memory (GB)", minExtent=52)),
+            y=alt.Y("low:Q", axis=axis("Memory (GB)", minExtent=LABEL_WIDTH)),
             y2="high",
             color=colours,
             tooltip=[tip("series", "Of"), tip("value", "Memory", "memory"), *_PERIOD],
         )
     )
-    return alt.LayerChart(layer=[marks], params=[_WINDOW.param], height=_HEIGHT)
+    return alt.LayerChart(layer=[marks], params=[TIME_WINDOW], height=_HEIGHT)
 
 
 def _replay_memory() -> alt.LayerChart:
@@ -51,23 +63,22 @@ def _replay_containers() -> alt.LayerChart:
         .mark_line(clip=True, strokeWidth=1.5)
         .encode(
             x=_elapsed("edge", is_zoomed=True),
-            y=alt.Y("value:Q", axis=axis("Containers", minExtent=52, tickMinStep=1)),
+            y=alt.Y("value:Q", axis=axis("Containers", minExtent=LABEL_WIDTH, tickMinStep=1)),
             color=colour("series", list(means.values())),
             detail="column:N",
             strokeDash=alt.when(f"datum.place >= {len(means)}").then(alt.value([2, 3])).otherwise(alt.value([1, 0])),
             tooltip=[tip("series", "Containers"), tip("value", "Number", "number"), *_PERIOD],
         )
     )
-    return alt.LayerChart(layer=[toggled(marks, "series")], params=[_WINDOW.param], height=_HEIGHT)
+    return alt.LayerChart(layer=[toggled(marks, "series")], params=[TIME_WINDOW], height=_HEIGHT)
 
 
 def _replayed_jobs() -> alt.Chart:
     is_waiting = "datum.state == 'Waiting'"
     times = {"wait_s": "Wait", "completion_s": "Completion", "ideal_s": "On an unlimited cluster"}
-    rows = alt.Axis(labelLimit=160, labelExpr="slice(datum.value, indexof(datum.value, ' ') + 1)")
+    rows = alt.Axis(labelLimit=160, labelExpr=WITHOUT_NUMBER)
     marks = (
         chart("replayed_jobs")
-        # The number in front keeps apart the rows of jobs that share an id. The axis leaves it out.
         .transform_calculate(row="datum.job_number + '.' + datum.copy + ' ' + (datum.job_id || 'Unnamed')")
         .transform_calculate(state="['Waiting', 'Running']")
         .transform_flatten(["state"])
