@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeGuard
 
 from queuescope import values
 from queuescope.config import Settings
-from queuescope.errors import UserError
+from queuescope.errors import UserError, file_and_cause
 from queuescope.settings_file import read_settings
 from queuescope.text import counted
 
@@ -192,6 +192,7 @@ class Warehouse:
         import duckdb
 
         from queuescope.store.connect import reach_internals
+        from queuescope.store.engine import first_line
 
         if not self._close.alive:
             raise UserError("This warehouse is closed.")
@@ -200,7 +201,7 @@ class Warehouse:
             with _library_call():
                 yield
         except duckdb.Error as error:
-            raise UserError(f"Cannot read the warehouse; try opening it again. {error}".splitlines()[0]) from error
+            raise UserError(f"Cannot read the warehouse; try opening it again. {first_line(error)}") from error
 
 
 @contextlib.contextmanager
@@ -212,7 +213,7 @@ def _library_call() -> Iterator[None]:
     except values.BadValue as error:
         raise UserError(f"A wrong argument: {error}.") from None
     except OSError as error:
-        raise UserError(f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}") from error
+        raise UserError(file_and_cause(error)) from error
     finally:
         if allocator_options is None:
             os.environ.pop(_SET_BY_POLARS, None)

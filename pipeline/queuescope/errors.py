@@ -18,3 +18,8 @@ class UserError(Exception):
     """Its message is one clear line, and is shown in place of a traceback."""
 
     exit_code = ExitCode.ERROR
+
+
+def file_and_cause(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    return f"{error.filename}: {cause}" if error.filename else cause

@@ -8,8 +8,8 @@ from datetime import datetime
 from duckdb import DuckDBPyConnection
 
 from queuescope.answers import digest_text
-from queuescope.answers.digest_text import Row
 from queuescope.answers.explain import name_hosts
+from queuescope.answers.layout import Row
 from queuescope.answers.letter import Block, render
 from queuescope.config import Settings
 from queuescope.errors import UserError
@@ -90,7 +90,7 @@ class _Period:
     def rows(self, name: str, **parameters: object) -> list[Row]:
         query = (SQL_DIR / "report" / "digest" / f"{name}.sql").read_text(encoding="utf-8")
         found = self._mask.query(query, {"period_s": self._period_s, **parameters})
-        rows = [dict(zip(found.columns, row, strict=True)) for row in found.fetchall()]
+        rows = found.to_dicts()
         if "evidence" in found.columns and not self._is_anonymized:
             self._name_hosts(rows)
         return rows

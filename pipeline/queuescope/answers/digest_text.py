@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from queuescope.answers.layout import Row
 from queuescope.answers.letter import Block, Heading, Item, Paragraph
 from queuescope.report.readable import FILTERS, counted, duration, hours, prose, time
-
-Row = dict[str, Any]
 
 _MOST_IN_FULL = 5
 _MOST_PEOPLE = 50

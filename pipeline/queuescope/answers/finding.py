@@ -126,7 +126,7 @@ def _runs_under(con: DuckDBPyConnection, paths: Sequence[str]) -> dict[str, list
 
 def _read_from(con: DuckDBPyConnection, paths: Sequence[str]) -> list[str]:
     """Every run of a warehouse that was made of these paths, each of which must have given some."""
-    run_ids = [run_id for (run_id,) in con.execute("select run_id from runs").fetchall()]
+    run_ids = _run_ids(con)
     found = _runs_under(con, paths) if len(paths) > 1 else {paths[0]: run_ids}
     if empty := [path for path in paths if not found[path]]:
         causes = [problem for problem in _skipped(con) if problem.startswith(stored_path(os.path.abspath(empty[0])))]
@@ -136,9 +136,13 @@ def _read_from(con: DuckDBPyConnection, paths: Sequence[str]) -> list[str]:
 
 
 def _every_run(con: DuckDBPyConnection) -> list[str]:
-    if run_ids := [run_id for (run_id,) in con.execute("select run_id from runs").fetchall()]:
+    if run_ids := _run_ids(con):
         return run_ids
     raise UserError("This warehouse holds no Work Queue or TaskVine run.")
+
+
+def _run_ids(con: DuckDBPyConnection) -> list[str]:
+    return [run_id for (run_id,) in con.execute("select run_id from runs").fetchall()]
 
 
 def _borrow(known: Chosen, tables: Sequence[str], con: DuckDBPyConnection) -> list[str]:

@@ -10,6 +10,7 @@ from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.quoting import quote_name
 from queuescope.store.connect import open_warehouse, prepare_for_user
+from queuescope.store.engine import first_line
 
 if TYPE_CHECKING:
     import polars as pl
@@ -49,7 +50,7 @@ def as_frame(rows: duckdb.DuckDBPyRelation | None) -> "pl.DataFrame":
     try:
         frame: pl.DataFrame = rows.pl()
     except pl.exceptions.PolarsError as error:
-        raise UserError(f"A data frame cannot hold one of these columns; cast it: {error}".splitlines()[0]) from None
+        raise UserError(f"A data frame cannot hold one of these columns; cast it: {first_line(error)}") from None
     return frame.with_columns(pl.nth(intervals).cast(pl.Duration("us")))
 
 

@@ -9,6 +9,7 @@ import duckdb
 from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.store.connect import open_warehouse
+from queuescope.store.engine import first_line
 from queuescope.text import counted, plain
 from queuescope.text_table import aligned
 
@@ -62,7 +63,7 @@ def read_status(settings: Settings) -> Status:
             [totals] = _rows(con, _TOTALS.format(now=f"{int(time.time())}::bigint", checked=checked))
             sources, gaps, problems = (_rows(con, query) for query in (_SOURCES, _GAPS, _PROBLEMS))
         except duckdb.Error as error:
-            cause = str(error).splitlines()[0]
+            cause = first_line(error)
             raise UserError(f"Cannot read {settings.warehouse}. Run `queuescope build`. ({cause})") from None
     counts = {"gap_count": _take(gaps, "total"), "problem_count": _take(problems, "total")}
     lists = {"sources": sources, "gaps": gaps, "problems": problems}

@@ -8,7 +8,7 @@ import sys
 import warnings
 
 from queuescope import __version__
-from queuescope.errors import ExitCode, UserError
+from queuescope.errors import ExitCode, UserError, file_and_cause
 
 COMMANDS = {
     "build": "ingest, then report",
@@ -52,7 +52,7 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return ExitCode.OK
     except OSError as error:
-        say(f"queuescope: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        say(f"queuescope: {file_and_cause(error)}")
         return ExitCode.ERROR
     except (KeyboardInterrupt, RuntimeError) as error:
         if isinstance(error, RuntimeError) and str(error) != "Query interrupted":  # DuckDB's word for Ctrl-C.

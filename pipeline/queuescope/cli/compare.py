@@ -6,8 +6,7 @@ Files and folders need no warehouse, and a folder stands for the runs in it.
 import argparse
 
 from queuescope.cli import options
-from queuescope.cli.explain import say_skipped
-from queuescope.cli.terminal import say
+from queuescope.cli.terminal import anonymity, say, say_skipped
 from queuescope.config import Settings
 from queuescope.errors import ExitCode
 
@@ -31,5 +30,5 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
     say_skipped(answer.skipped)
     print(answer.to_json() if args.format == "json" else answer)
     if args.output:
-        say(f"Page: {args.output} ({'anonymized' if is_anonymized else 'with real names'})")
+        say(f"Page: {args.output} ({anonymity(is_anonymized)})")
     return ExitCode.OK

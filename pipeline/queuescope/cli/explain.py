@@ -1,15 +1,11 @@
 """Print a run's figures and findings, short enough to paste into a ticket. A file or folder needs no warehouse."""
 
 import argparse
-from collections.abc import Sequence
 
 from queuescope.cli import options
-from queuescope.cli.terminal import say
+from queuescope.cli.terminal import say_skipped
 from queuescope.config import Settings
 from queuescope.errors import ExitCode
-from queuescope.text import counted
-
-_PROBLEMS_SHOWN = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,10 +26,3 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
     say_skipped(answer.skipped)
     print(answer.to_json() if args.format == "json" else answer)
     return ExitCode.OK
-
-
-def say_skipped(problems: Sequence[str]) -> None:
-    for problem in problems[:_PROBLEMS_SHOWN]:
-        say(f"Skipped {problem}")
-    if rest := problems[_PROBLEMS_SHOWN:]:
-        say(f"And {counted(len(rest), 'more problem')}.")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from queuescope.cli import options
+from queuescope.cli.terminal import say
 from queuescope.config import Settings
 from queuescope.errors import ExitCode, UserError
 
@@ -67,8 +68,6 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
 
 def _check(con: "DuckDBPyConnection", path: Path) -> None:
     """Says what was skipped or repaired, and raises unless the file holds one trace that could be replayed."""
-    from queuescope.cli.terminal import say
-
     problems = con.sql("select line, message from stored_problems order by all").fetchall()
     [(traces, refusal)] = con.sql("select count(distinct trace_id), min(replay_error) from int_trace_files").fetchall()
     if not traces:

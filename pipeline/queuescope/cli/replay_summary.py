@@ -17,8 +17,8 @@ Row = dict[str, Any]
 
 def summary(con: DuckDBPyConnection, name: str, is_node_assumed: bool) -> list[str]:
     """For one cluster its figures and jobs; for several, a sizing table."""
-    replays = _rows(con, "from trace_replays order by nodes")
-    (trace,), first = _rows(con, "from traces limit 1"), replays[0]
+    replays = con.sql("from trace_replays order by nodes").to_dicts()
+    (trace,), first = con.sql("from traces limit 1").to_dicts(), replays[0]
     nodes = counted(first["nodes"], "node") if len(replays) == 1 else "nodes"
     title = (
         f"{plain(name)}: {counted(trace['jobs'], 'job')}, {counted(trace['containers'], 'container')}, "
@@ -53,7 +53,7 @@ def _figures(replay: Row) -> list[str]:
 
 def _jobs(con: DuckDBPyConnection) -> list[str]:
     slowest = "select *, count(*) over () as jobs from trace_replay_jobs order by completion_s desc, job_number, copy"
-    jobs = _rows(con, f"from ({slowest} limit {JOBS_SHOWN}) order by job_number, copy")
+    jobs = con.sql(f"from ({slowest} limit {JOBS_SHOWN}) order by job_number, copy").to_dicts()
     times = {"submitted": "submit_s", "wait": "wait_s", "completion": "completion_s", "ideal": "ideal_s"}
     rows = [[_job_name(job), plain(job["queue"] or "-"), *(_seconds(job[c]) for c in times.values())] for job in jobs]
     lines = _table(["job", "queue", *times], rows, texts=2)
@@ -88,8 +88,3 @@ def _table(header: list[str], rows: Sequence[list[str]], texts: int) -> list[str
 def _seconds(seconds: float) -> str:
     """Always in seconds, so that rows compare at a glance."""
     return f"{seconds:,.1f}".removesuffix(".0") + " s" if seconds >= 1 else f"{seconds:.3g} s"
-
-
-def _rows(con: DuckDBPyConnection, query: str) -> list[Row]:
-    result = con.sql(query)
-    return [dict(zip(result.columns, row, strict=True)) for row in result.fetchall()]

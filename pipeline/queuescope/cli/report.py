@@ -4,12 +4,9 @@ import argparse
 import time
 
 from queuescope.cli import options
-from queuescope.cli.explain import say_skipped
-from queuescope.cli.terminal import progress_bars, say
+from queuescope.cli.terminal import anonymity, progress_bars, say, say_skipped
 from queuescope.config import Settings
 from queuescope.errors import ExitCode, UserError
-
-_NAMES = {True: "anonymized", False: "with real names"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +35,7 @@ def write_whole_site(settings: Settings, quiet: bool = False) -> None:
     with progress_bars() as progress:
         site = write_site(settings, progress)
     if not quiet:
-        say(f"Site: {site.index} ({_NAMES[site.is_anonymized]}; {time.monotonic() - started:.1f} s)")
+        say(f"Site: {site.index} ({anonymity(site.is_anonymized)}; {time.monotonic() - started:.1f} s)")
 
 
 def _write_single_file(args: argparse.Namespace, settings: Settings) -> None:
@@ -53,4 +50,4 @@ def _write_single_file(args: argparse.Namespace, settings: Settings) -> None:
     else:
         with open_warehouse(settings) as con:
             is_anonymized = write_page(con, settings, args.output, "owner", [args.owner])
-    say(f"Page: {args.output} ({_NAMES[is_anonymized]})")
+    say(f"Page: {args.output} ({anonymity(is_anonymized)})")

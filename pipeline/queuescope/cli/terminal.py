@@ -2,14 +2,27 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
-from queuescope.text import plain
+from queuescope.text import counted, plain
+
+_PROBLEMS_SHOWN = 3
 
 
 def say(message: str) -> None:
     """Tell the user something that is not the command's result."""
     print(plain(message), file=sys.stderr)
+
+
+def say_skipped(problems: Sequence[str]) -> None:
+    for problem in problems[:_PROBLEMS_SHOWN]:
+        say(f"Skipped {problem}")
+    if rest := problems[_PROBLEMS_SHOWN:]:
+        say(f"And {counted(len(rest), 'more problem')}.")
+
+
+def anonymity(is_anonymized: bool) -> str:
+    return "anonymized" if is_anonymized else "with real names"
 
 
 @contextlib.contextmanager

@@ -8,6 +8,8 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from queuescope.text import with_noun
+
 UNKNOWN = "–"
 
 _DURATIONS = ((2 * 86400, 86400, "d"), (7200, 3600, "h"), (120, 60, "min"), (0.1, 1, "s"), (0, 1e-3, "ms"))
@@ -76,8 +78,8 @@ def words(name: str) -> str:
 
 
 def counted(value: float | None, noun: str) -> str:
-    said = UNKNOWN if value is None else count(value)
-    return f"{said} {noun}{'' if said == '1' else 's'}"
+    """Unlike `text.counted`, it takes a fraction or an unknown."""
+    return with_noun(UNKNOWN if value is None else count(value), noun)
 
 
 def prose(text: str) -> str:

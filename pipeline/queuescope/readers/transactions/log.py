@@ -24,7 +24,7 @@ _SURE_ENDING = (
 # 2001 to 2100, in microseconds.
 _EARLIEST, _LATEST = 10**15, 4_102_444_800 * 10**6
 
-_doc, _text, _subject, _name, _event, _at = map(pl.col, ("doc", "text", "subject", "name", "event", "logged_at"))
+_text, _subject, _name, _event, _at = map(pl.col, ("text", "subject", "name", "event", "logged_at"))
 _is_manager = _subject.is_in(["MANAGER", "MASTER"])
 
 
