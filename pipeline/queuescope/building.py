@@ -12,7 +12,7 @@ from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.store import publish, receipt
 from queuescope.store.last_build import LastBuild
-from queuescope.store.location import draft_folder
+from queuescope.store.location import RECEIPT, draft_folder
 from queuescope.store.receipt import Receipt
 from queuescope.store.roots import Listing, Remembered, survey
 from queuescope.store.summary import Progress, Summary, silent
@@ -74,7 +74,7 @@ def _still_holds(note: Receipt, listing: Listing, settings: Settings) -> bool:
 def _nothing_new(note: Receipt, warehouse: Path) -> Summary:
     publish.arrange(warehouse, note.stamps)
     publish.sweep(warehouse)
-    (warehouse / receipt.RECEIPT).touch()
+    (warehouse / RECEIPT).touch()
     return note.summary
 
 

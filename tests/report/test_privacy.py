@@ -10,6 +10,7 @@ import pytest
 
 from queuescope.config import Settings
 from queuescope.report import privacy, write_site
+from queuescope.report.secrets import secret
 from queuescope.store.connect import open_warehouse
 from tests.conftest import ROOT
 from tests.report.sites import (
@@ -138,7 +139,7 @@ def test_pseudonyms_and_addresses_are_those_of_earlier_releases(named, tmp_path)
 
     def keyed(kind, name):
         inner = hashlib.sha256(f"{kind}:{name}".encode()).hexdigest()
-        return hashlib.sha256((privacy.secret(settings) + inner).encode()).hexdigest()
+        return hashlib.sha256((secret(settings) + inner).encode()).hexdigest()
 
     page = (tmp_path / "runs" / f"{keyed('id', run_id(named, MARKUP))[:12]}.html").read_text()
     for kind, name in {"owner": "@okapi", "project": MARKUP, "host": "tapir.example.org", "category": CATEGORY}.items():
@@ -184,7 +185,7 @@ def test_hosts_categories_files_and_labels_are_masked_in_prose_as_in_tables(deta
     with open_warehouse(settings) as con:
         names = "select file from transfers union select source from transfers union select label from runs"
         private = [name for (name,) in con.execute(names).fetchall() if name and len(name) > 4]
-        mask = privacy.Mask(con, privacy.secret(settings))
+        mask = privacy.Mask(con, secret(settings))
         query = "select evidence, hosts[1] as host_label, category from findings"
         rows = mask.query(f"{query} where rule in ('slow_host', 'tasks_failing')").fetchall()
     assert {host is None for _, host, _ in rows} == {True, False}
@@ -198,4 +199,4 @@ def test_hosts_categories_files_and_labels_are_masked_in_prose_as_in_tables(deta
 def test_a_warehouse_that_cannot_hold_a_key_gets_the_users(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     settings = Settings(warehouse=tmp_path / "gone", anonymize=True)
-    assert privacy.secret(settings) == privacy.secret(settings) == (tmp_path / "queuescope/anonymize.key").read_text()
+    assert secret(settings) == secret(settings) == (tmp_path / "queuescope/anonymize.key").read_text()

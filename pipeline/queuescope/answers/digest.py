@@ -14,7 +14,8 @@ from queuescope.answers.letter import Block, render
 from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.files import write_whole
-from queuescope.report import privacy
+from queuescope.report.privacy import Mask
+from queuescope.report.secrets import secret
 from queuescope.resources import SQL_DIR
 
 WEEK_S = 7 * 86_400
@@ -83,7 +84,7 @@ def news(con: DuckDBPyConnection, settings: Settings) -> News:
 class _Period:
     def __init__(self, con: DuckDBPyConnection, settings: Settings, period_s: int) -> None:
         self._con, self._period_s = con, min(period_s, _LONGEST_PERIOD_S)
-        self._mask = privacy.Mask(con, privacy.secret(settings))
+        self._mask = Mask(con, secret(settings))
         self._is_anonymized = bool(settings.anonymize)
         [self.archive] = self.rows("archive")
 

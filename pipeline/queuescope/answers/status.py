@@ -10,6 +10,7 @@ from queuescope.config import Settings
 from queuescope.errors import UserError
 from queuescope.store.connect import open_warehouse
 from queuescope.store.engine import first_line
+from queuescope.store.location import RECEIPT
 from queuescope.text import counted, plain
 from queuescope.text_table import aligned
 
@@ -56,7 +57,7 @@ _PROBLEMS = f"""
 
 
 def read_status(settings: Settings) -> Status:
-    receipt = settings.warehouse / "last-build.json"  # Touched even by a build that finds nothing new.
+    receipt = settings.warehouse / RECEIPT  # Touched even by a build that finds nothing new.
     checked = int(receipt.stat().st_mtime) if receipt.exists() else "null"
     with open_warehouse(settings) as con:
         try:

@@ -5,14 +5,11 @@ from pathlib import Path
 from typing import Literal
 
 from queuescope.models.parsing import Outline
+from queuescope.models.schema import INTERNAL
 from queuescope.quoting import quote_name
 from queuescope.replay.model import PythonModel
 
 Kind = Literal["table", "view", "macro", "audit"]
-
-# Holds what users do not query, so that `show tables` lists only what they do.
-INTERNAL = "internal"
-REACH_INTERNALS = f"set search_path = 'main,{INTERNAL}'"
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,9 @@ from queuescope.digests import digest
 from queuescope.models import steps
 from queuescope.models.comments import Comments
 from queuescope.models.graph import Graph, load_graph
-from queuescope.models.model import INTERNAL, REACH_INTERNALS, Model
+from queuescope.models.model import Model
 from queuescope.models.schedule import Work, run_in_order
+from queuescope.models.schema import INTERNAL, REACH_INTERNALS
 from queuescope.models.slices import AT_ONCE, BOOKKEEPING, EVERYTHING, PartSlices, RunSlices, Slice
 from queuescope.models.state import STATE_TABLE, Built, make_way, read_state, write_state
 from queuescope.models.stored import RUN_KEYS, StoredTable

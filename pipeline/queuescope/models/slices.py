@@ -11,7 +11,8 @@ from collections.abc import Collection, Iterable, Mapping
 from duckdb import DuckDBPyConnection
 
 from queuescope.models.graph import Graph
-from queuescope.models.model import INTERNAL, Model
+from queuescope.models.model import Model
+from queuescope.models.schema import INTERNAL
 from queuescope.models.stored import RUN_KEYS, StoredTable, changed_snapshots
 from queuescope.quoting import quote_list, quote_name, quote_text
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from queuescope.models.model import INTERNAL, Model
+from queuescope.models.model import Model
 from queuescope.models.parsing import outline
+from queuescope.models.schema import INTERNAL
 from queuescope.quoting import quote_name, quote_text
 
 STATE_TABLE = (

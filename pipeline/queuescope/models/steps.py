@@ -11,8 +11,9 @@ from duckdb import DuckDBPyConnection
 
 from queuescope.errors import UserError
 from queuescope.models.graph import Graph
-from queuescope.models.model import INTERNAL, Model
+from queuescope.models.model import Model
 from queuescope.models.parsing import with_schema
+from queuescope.models.schema import INTERNAL
 from queuescope.models.slices import EVERYTHING, Slice, narrowed
 from queuescope.quoting import quote_name
 

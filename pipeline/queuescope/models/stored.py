@@ -7,8 +7,9 @@ import duckdb
 import polars as pl
 
 from queuescope.fields import FIELDS
-from queuescope.models.model import INTERNAL, Model
+from queuescope.models.model import Model
 from queuescope.models.parsing import Outline
+from queuescope.models.schema import INTERNAL
 from queuescope.quoting import quote_name, quote_text
 
 RUN_KEYS = "int_run_keys"  # The model that gives each run key its run_id.

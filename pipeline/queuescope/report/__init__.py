@@ -9,7 +9,7 @@ from queuescope.config import Settings
 from queuescope.digests import digest, digest_sources
 from queuescope.errors import UserError
 from queuescope.files import write_whole
-from queuescope.report import privacy
+from queuescope.report import secrets
 from queuescope.report.folder import SiteFolder, SiteSummary, is_anonymous_place, refuse_unless_page
 from queuescope.resources import SQL_DIR, TEMPLATES_DIR
 from queuescope.store import publish
@@ -27,7 +27,7 @@ def write_site(settings: Settings, progress: Progress = silent) -> SiteSummary:
     database = existing_database(settings)
     try:
         with publish.locked(settings.site), SiteFolder(settings.site, settings.anonymize) as folder:
-            secret = privacy.secret(dataclasses.replace(settings, anonymize=folder.is_anonymized))
+            secret = secrets.secret(dataclasses.replace(settings, anonymize=folder.is_anonymized))
             recipe = digest(digest_sources(Path(__file__).parent, SQL_DIR / "report", TEMPLATES_DIR), secret)
             status = database.stat()
             fingerprint = digest(recipe, database.resolve(), status.st_ino, status.st_size, status.st_mtime_ns)
@@ -64,7 +64,7 @@ def write_page(
         refuse_unless_page(output)
         if settings.anonymize is None:
             settings = dataclasses.replace(settings, anonymize=is_anonymous_place(output))
-        with open_site(con, privacy.secret(settings)) as site:
+        with open_site(con, secrets.secret(settings)) as site:
             write_whole(output, site.standalone(pages()[kind], keys, variables))
     except OSError as error:
         raise UserError(f"Cannot write {output}: {error.strerror}") from error

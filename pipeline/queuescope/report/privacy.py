@@ -1,17 +1,10 @@
 """What may be published. Every text column is declared public or masked as some kind, here or in its query."""
 
-import contextlib
-import os
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from platformdirs import user_state_path
-
-from queuescope.config import Settings
 from queuescope.errors import UserError
-from queuescope.files import write_whole
 from queuescope.quoting import quote_name, quote_text
 from queuescope.report.pages import Page, pages
 from queuescope.resources import SQL_DIR
@@ -20,7 +13,6 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
     from duckdb.sqltypes import DuckDBPyType
 
-SECRET_FILE = "anonymize.key"
 WITHHELD = "Withheld, since it may hold names."
 
 # The columns that any query may select without declaring them, by kind.
@@ -68,25 +60,6 @@ _USERS_TEXT = """
     select unnest(texts) as text from theirs
     union select verdict from runs semi join (from theirs where rank = 1) using (run_id)
 """
-
-
-def secret(settings: Settings) -> str:
-    """The key to the pseudonyms, or "" when names are shown. It stays with the warehouse, away from the site."""
-    if not settings.anonymize:
-        return ""
-    with contextlib.suppress(OSError):
-        return _key_in(settings.warehouse)
-    # The warehouse is read-only, or a temporary one.
-    return _key_in(user_state_path("queuescope", ensure_exists=True))
-
-
-def _key_in(folder: Path) -> str:
-    path = folder / SECRET_FILE
-    if not path.exists():
-        write_whole(path, os.urandom(32).hex(), mode=0o600)
-    if not re.fullmatch("[0-9a-f]{64}", key := path.read_text(errors="replace").strip()):
-        raise UserError(f"{path} is damaged. Remove it to get new pseudonyms.")
-    return key
 
 
 def declarations(sql: str) -> dict[str, str]:

@@ -10,6 +10,7 @@ import duckdb
 from queuescope import __version__
 from queuescope.config import Settings
 from queuescope.errors import UserError
+from queuescope.models.schema import REACH_INTERNALS
 from queuescope.sources.scan import stored_path
 from queuescope.store import ledger
 from queuescope.store.draft import copy_database, refuse_later_format
@@ -54,7 +55,7 @@ def _connect(database: Path, settings: Settings) -> duckdb.DuckDBPyConnection:
 
 def reach_internals(con: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
     """Let a connection name the internal tables plainly. A new cursor needs this again."""
-    return con.execute("set search_path = 'main,internal'")
+    return con.execute(REACH_INTERNALS)
 
 
 def prepare_for_user(con: duckdb.DuckDBPyConnection, query: str) -> None:

@@ -11,6 +11,7 @@ from queuescope.errors import UserError
 
 FORMAT = 2  # Raise it, and add a migration, whenever an older release's warehouse could not be used as it is.
 DATABASE = "warehouse.duckdb"
+RECEIPT = "last-build.json"
 LOG = f"{DATABASE}.wal"  # Where DuckDB keeps what a session has written, until it closes.
 
 # A part is written in PENDING, is CURRENT once published, and is RETIRED until the build after the one that replaced

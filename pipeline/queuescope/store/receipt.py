@@ -14,11 +14,9 @@ from queuescope.digests import digest_sources
 from queuescope.files import write_whole
 from queuescope.resources import SQL_DIR
 from queuescope.store.last_build import LastBuild, Part
-from queuescope.store.location import CURRENT, DATABASE, FORMAT, identity
+from queuescope.store.location import CURRENT, DATABASE, FORMAT, RECEIPT, identity
 from queuescope.store.roots import Listing, Remembered, Root
 from queuescope.store.summary import Summary
-
-RECEIPT = "last-build.json"
 
 _PACKAGE = Path(__file__).parent.parent
 _SETTINGS_OF_MODELS = ("thresholds", "year_start_month", "named_paths", "clusters", "policy", "warehouse")
