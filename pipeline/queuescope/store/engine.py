@@ -16,7 +16,7 @@ _IDLE_OPTIMIZERS = """
 """.split()
 _IDLE_WHEN_SMALL = """
     join_filter_pushdown late_materialization partial_aggregate_pushdown column_lifetime build_side_probe_side
-    reorder_filter
+    reorder_filter join_order
 """.split()
 # Small groups are compressed side by side, and a night's new rows have less to be written again with.
 _ROW_GROUP_ROWS = 16_384
