@@ -47,11 +47,11 @@ def as_json(pairs: Pairs, chosen: Indexes, is_first: Flags, is_wanted: Flags) ->
         return pl.Series(dtype=pl.String).clear(int(is_wanted.sum()))
     chosen = chosen[np.argsort(pairs.records.take(chosen), kind="stable")]
     names, ranks = np.unique(np.array(pairs.keys.spellings, object), return_inverse=True)
-    keys, values = ranks.take(pairs.keys.codes.take(chosen)), pairs.values.texts(chosen)
-    is_removal = values["value"].is_null().to_numpy(writable=True)
+    keys, is_removal = ranks.take(pairs.keys.codes.take(chosen)), pairs.values.are_null(chosen)
     version_of_wanted, versions, listed = _in_force(keys, pairs.records.take(chosen), is_removal, is_first, is_wanted)
+    keys, values = keys.take(listed), pairs.values.texts(chosen.take(listed))
     texts = (_quote(pl.Series(names.tolist())) + ":").gather(keys) + _json_values(values)
-    members = pl.DataFrame({"version": versions, "rank": keys.take(listed), "text": texts.gather(listed)})
+    members = pl.DataFrame({"version": versions, "rank": keys, "text": texts})
     objects = (
         members.sort(pl.col("version") * len(names) + pl.col("rank"))
         .group_by(pl.col("version").set_sorted(), maintain_order=True)

@@ -40,6 +40,11 @@ class Values(NamedTuple):
         numbers = texts["value"].cast(pl.Int64, strict=False).fill_null(NOT_A_NUMBER)
         return Values(numbers.to_numpy(writable=True), texts.__getitem__)
 
+    def are_null(self, which: Indexes) -> Flags:
+        is_null = self.numbers.take(which) == NOT_A_NUMBER
+        is_null[is_null.copy()] = self.texts(which[is_null])["value"].is_null().to_numpy()
+        return is_null
+
     def whole_numbers(self, which: Indexes) -> pl.Series:
         """Also those that are quoted, or have a sign or zeros before them."""
         return self.texts(which)["value"].cast(pl.Int64, strict=False)
