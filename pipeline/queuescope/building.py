@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from queuescope.config import Settings
 from queuescope.errors import UserError
+from queuescope.files import sync
 from queuescope.store import publish, receipt
 from queuescope.store.last_build import LastBuild
-from queuescope.store.location import RECEIPT, draft_folder
+from queuescope.store.location import DATABASE, RECEIPT, draft_folder
 from queuescope.store.receipt import Receipt
 from queuescope.store.roots import Listing, Remembered, survey
 from queuescope.store.summary import Progress, Summary, silent
@@ -52,6 +53,7 @@ def ingest(settings: Settings, progress: Progress = silent, *, allow_samples: bo
 
             with ThreadPoolExecutor(1) as beside:  # A large database is copied while the new files are read.
                 draft = beside.submit(lambda: drafted or start_draft(settings))
+                beside.submit(_sync_early, settings)
                 from queuescope.store.update import update
 
                 last = note.last if note and not settings.full else draft.result()
@@ -64,6 +66,12 @@ def _start_draft(settings: Settings) -> LastBuild:
     from queuescope.store.draft import start_draft
 
     return start_draft(settings)
+
+
+def _sync_early(settings: Settings) -> None:
+    """Publishing then has only the changes to wait for."""
+    with contextlib.suppress(OSError):  # A first build has no copy.
+        sync(draft_folder(settings.warehouse) / DATABASE)
 
 
 def _still_holds(note: Receipt, listing: Listing, settings: Settings) -> bool:

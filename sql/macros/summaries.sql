@@ -64,20 +64,27 @@ group by name;
 
 -- Each rule that fired in a name's runs: how often, at what cost, and the latest of its most severe findings.
 create macro findings_by(dimension) as table
-select
-    if(dimension = 'owner', owner, project) as name,
-    rule,
-    count(*) over alike as runs,
-    count(*) filter (severity_rank >= 2) over alike as troubled_runs,
-    sum(millionths(hours_lost)) filter (not is_foreman) over alike / 1e6 as hours_lost,
-    min(started_at) over alike as first_at,
-    max(last_seen_at) over alike as last_at,
-    severity, severity_rank, run_id, label, title, evidence, advice
-from findings
-inner join (select run_id, label, owner, project, started_at, last_seen_at, is_foreman from int_run_rows) using (run_id)
-where name is not null
-window alike as (partition by name, rule)
-qualify row_number() over (alike order by severity_rank desc, last_seen_at desc, run_id) = 1;
+with sums as (
+    select
+        if(dimension = 'owner', owner, project) as name,
+        rule,
+        count(*) as runs,
+        count(*) filter (severity_rank >= 2) as troubled_runs,
+        sum(millionths(hours_lost)) filter (not is_foreman) / 1e6 as hours_lost,
+        min(started_at) as first_at,
+        max(last_seen_at) as last_at,
+        arg_min(run_id, (-severity_rank, -epoch_us(last_seen_at), run_id)) as run_id
+    from findings
+    inner join (select run_id, owner, project, started_at, last_seen_at, is_foreman from int_run_rows) using (run_id)
+    where name is not null
+    group by name, rule
+)
+
+select sums.* exclude (run_id), severity, severity_rank, run_id, label, title, evidence, advice
+from sums
+inner join findings using (run_id, rule)
+inner join (select run_id, label from int_run_rows) using (run_id)
+qualify row_number() over (partition by name, rule order by rank) = 1;
 
 -- Each name's usage by day; by week if it spans over 120 days, and by month if over 120 weeks.
 create macro usage_steps_by(dimension) as table
