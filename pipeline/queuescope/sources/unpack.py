@@ -38,6 +38,7 @@ MAX_RATIO = 500
 MAX_LAYERS = 6  # A .tar.gz of .gz files has three.
 
 _BLOCK = 1 << 16
+_SMALL_FILE = 1 << 18
 _SIGNATURE = re.compile(
     rb"(?P<gzip>\x1f\x8b\x08)|(?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)|(?P<xz>\xfd7zXZ\0)"
     rb"|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P\x90))|(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<tar>.{257}ustar(?:\0|  \0))",
@@ -190,10 +191,11 @@ def _open_raw(path: str) -> tuple[BinaryIO, bytes]:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         head = os.read(descriptor, _BLOCK)
-        has_more = os.read(descriptor, 1)
+        more = os.read(descriptor, _SMALL_FILE if len(head) == _BLOCK else 1)
+        is_whole = not more or not os.read(descriptor, 1)
     finally:
         os.close(descriptor)
-    return open(path, "rb", _BLOCK) if has_more else io.BytesIO(head), head
+    return io.BytesIO(head + more) if is_whole else open(path, "rb", _BLOCK), head
 
 
 def _zip_members(stream: BinaryIO) -> Iterator[tuple[str, Callable[[], Any]]]:

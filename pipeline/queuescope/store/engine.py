@@ -12,7 +12,7 @@ _SMALL_BYTES = 256 << 10
 # Our models have many columns and few joins, so these take longer than they save.
 _IDLE_OPTIMIZERS = """
     statistics_propagation common_subplan projection_pullup projection_placement compressed_materialization
-    join_elimination self_join_aggregate window_self_join
+    join_elimination self_join_aggregate window_self_join distinct_aggregate_rewrite
 """.split()
 _IDLE_WHEN_SMALL = """
     join_filter_pushdown late_materialization partial_aggregate_pushdown column_lifetime build_side_probe_side

@@ -46,7 +46,8 @@ class Keys(NamedTuple):
         return passes.take(self.codes) if passes.any() else np.zeros(len(self.codes), np.bool_)
 
     def as_enum(self, rename: Callable[[str], str | None] = str) -> pl.Series:
-        return as_enum(pl.Series("key", map(rename, self.spellings), pl.String)).gather(self.codes.view(np.uint32))
+        which = pl.Series(self.codes.view(np.uint32))
+        return as_enum(pl.Series("key", map(rename, self.spellings), pl.String)).gather(which)
 
 
 def as_enum(strings: pl.Series) -> pl.Series:

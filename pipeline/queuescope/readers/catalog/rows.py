@@ -89,13 +89,13 @@ def _starts_between_types(rows: pl.DataFrame) -> Iterator[int]:
 
 def _record_starts(rows: pl.DataFrame) -> pl.Series:
     """A blank line alone proves nothing, since people add and remove them; nor does a repeated key, as foremen show."""
-    starts = pl.repeat(False, len(rows), eager=True).scatter(_reopenings(rows), True)
-    is_type = where_key(rows["key"], lambda key: key.lower() == "type")
-    rows = rows.with_columns(is_type=is_type, stretch=starts.cum_sum())
-    holders = rows["stretch"].filter(rows["is_type"])
+    reopenings, is_type = _reopenings(rows), where_key(rows["key"], lambda key: key.lower() == "type")
+    starts = pl.repeat(False, len(rows), eager=True).scatter(reopenings, True)
+    holders = reopenings.search_sorted(is_type.arg_true(), side="right")
     crowded = holders.filter(holders.is_duplicated())
     if crowded.is_empty():
         return starts
+    rows = rows.with_columns(is_type=is_type, stretch=starts.cum_sum())
     at = rows["stretch"].is_in(crowded.implode()).arg_true()
     return starts.scatter(at.gather(list(_starts_between_types(rows[at]))), True)
 
@@ -128,13 +128,13 @@ def tabulate(batch: Batch, lines: pl.DataFrame, format: str, values: Values | No
     if rows.is_empty():
         return damage
     starts = _record_starts(rows)
-    rows = rows.with_columns(record=starts.cum_sum() - 1)
     if len(zeroed):
         # The zeros may hide the end of one record and the start of another, which would then be read as one.
-        is_sound = ~rows["record"].is_in(rows["record"].filter(_is_beside(rows, zeroed)).implode())
-        starts = starts.filter(is_sound)
-        rows = rows.filter(is_sound).with_columns(record=starts.cum_sum() - 1)
+        numbers = starts.cum_sum()
+        is_sound = ~numbers.is_in(numbers.filter(_is_beside(rows, zeroed)).implode())
+        starts, rows = starts.filter(is_sound), rows.filter(is_sound)
+    sizes = np.diff(starts.arg_true().to_numpy(), append=len(starts))
     records = np.full(len(lines), NO_RECORD, np.int32)
-    records[rows["pair"].to_numpy()] = rows["record"].to_numpy()
+    records[rows["pair"].to_numpy()] = np.arange(len(sizes), dtype=np.int32).repeat(sizes)
     pairs = Pairs(records, Keys.of(lines["key"]), values)
     return merge(tabulation.tabulate(rows[["doc", "line"]].filter(starts), pairs, format), damage)

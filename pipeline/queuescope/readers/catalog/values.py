@@ -41,7 +41,7 @@ class Values(NamedTuple):
         return Values(numbers.to_numpy(writable=True), texts.__getitem__)
 
     def are_null(self, which: Indexes) -> Flags:
-        is_null = self.numbers.take(which) == NOT_A_NUMBER
+        is_null: Flags = self.numbers.take(which) == NOT_A_NUMBER
         is_null[is_null.copy()] = self.texts(which[is_null])["value"].is_null().to_numpy()
         return is_null
 
@@ -53,7 +53,9 @@ class Values(NamedTuple):
 def _decoded(text: Text, spans: Spans, is_json: Flags) -> pl.DataFrame:
     """In JSON, a string loses its quotes and escapes, and `null` or no text is NULL."""
     (starts, ends), size = spans, spans.ends - spans.starts
-    quoted = is_json & (size > 1) & (text.bytes.take(starts) == _QUOTE) & (text.bytes.take(ends - 1) == _QUOTE)
+    quoted = is_json & (size > 1)
+    if quoted.any():
+        quoted &= (text.bytes.take(starts) == _QUOTE) & (text.bytes.take(ends - 1) == _QUOTE)
     is_null = is_json & (size == 0)
     short = np.flatnonzero(is_json & (size == len("null")))
     is_null[short] = text.words[starts[short]] & 0xFFFFFFFF == _NULL
