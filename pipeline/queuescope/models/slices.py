@@ -20,6 +20,7 @@ from queuescope.quoting import quote_list, quote_name, quote_text
 ROWS_PER_SLICE = 700_000
 # A model that reads only other models mostly sees fewer rows, and each slice costs it a plan and a scan.
 SUMMARY_FACTOR = 2
+# From this size it pays to find where in a table a slice's rows lie.
 LARGE_TABLE_ROWS = 50_000
 # Of models, and of the slices of one. Each query has threads of its own besides.
 AT_ONCE = 2
