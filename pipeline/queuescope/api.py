@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeGuard
 
 from queuescope import values
 from queuescope.config import Settings
-from queuescope.errors import UserError, file_and_cause
+from queuescope.errors import UserError, file_and_cause, first_line
 from queuescope.settings_file import read_settings
 from queuescope.text import counted
 
@@ -192,7 +192,6 @@ class Warehouse:
         import duckdb
 
         from queuescope.store.connect import reach_internals
-        from queuescope.store.engine import first_line
 
         if not self._close.alive:
             raise UserError("This warehouse is closed.")

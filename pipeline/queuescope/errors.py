@@ -23,3 +23,7 @@ class UserError(Exception):
 def file_and_cause(error: OSError) -> str:
     cause = error.strerror or str(error)
     return f"{error.filename}: {cause}" if error.filename else cause
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).partition("\n")[0]

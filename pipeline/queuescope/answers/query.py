@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 import duckdb
 
 from queuescope.config import Settings
-from queuescope.errors import UserError
+from queuescope.errors import UserError, first_line
 from queuescope.quoting import quote_name
 from queuescope.store.connect import open_warehouse, prepare_for_user
-from queuescope.store.engine import first_line
 
 if TYPE_CHECKING:
     import polars as pl

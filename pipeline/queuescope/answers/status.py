@@ -7,9 +7,8 @@ from typing import Any
 import duckdb
 
 from queuescope.config import Settings
-from queuescope.errors import UserError
+from queuescope.errors import UserError, first_line
 from queuescope.store.connect import open_warehouse
-from queuescope.store.engine import first_line
 from queuescope.store.location import RECEIPT
 from queuescope.text import counted, plain
 from queuescope.text_table import aligned

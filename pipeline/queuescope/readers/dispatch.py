@@ -7,6 +7,7 @@ from threading import Lock
 
 import polars as pl
 
+from queuescope.errors import first_line
 from queuescope.readers.base import Batch, Format, Name, Tables, merge, problems
 from queuescope.readers.formats import FORMATS
 from queuescope.readers.sorting import Sorter
@@ -38,7 +39,7 @@ def _read_isolating_faults(format: Format, batch: Batch) -> Tables:
     except _FAULTS as error:
         if len(batch.names) == 1:
             where = pl.DataFrame({"doc": [0], "line": [batch.first_line]}, {"doc": pl.UInt32, "line": pl.Int64})
-            return problems(where, f"could not be read as {format.name}: {str(error).partition(chr(10))[0][:200]}")
+            return problems(where, f"could not be read as {format.name}: {first_line(error)[:200]}")
     batch.memory.update(memory)
     middle = len(batch.names) // 2
     before = [piece for piece in batch.pieces if piece[0] < middle]

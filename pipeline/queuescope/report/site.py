@@ -4,7 +4,7 @@ import contextlib
 import functools
 import itertools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ import jinja2
 from markupsafe import Markup
 
 from queuescope.digests import digest, digest_sources
-from queuescope.errors import UserError
+from queuescope.errors import UserError, first_line
 from queuescope.models.dictionary import Table, read_dictionary
 from queuescope.models.state import read_state
 from queuescope.report import readable
@@ -26,7 +26,7 @@ from queuescope.report.privacy import Mask
 from queuescope.report.queries import PageQueries, slices
 from queuescope.resources import TEMPLATES_DIR
 from queuescope.store.connect import reach_internals
-from queuescope.store.engine import first_line
+from queuescope.store.summary import Progress
 
 # Compiling a template applies filters to its constants, so the result depends on our code too.
 _CODE = digest_sources(Path(__file__).parent)
@@ -62,7 +62,7 @@ class Site:
             kind: page.fitted(runs) for kind, page in pages().items() if self._has_rows(page.requires or "builds")
         }
 
-    def draft(self, folder: SiteFolder, recipe: str, progress: Callable[[str, int, int], None]) -> None:
+    def draft(self, folder: SiteFolder, recipe: str, progress: Progress) -> None:
         folder.show_samples(self._is_samples)
         for asset in self._assets:
             folder.put(asset.name, asset.text)
@@ -140,7 +140,7 @@ class Site:
             yield _Batch(page, [(it.shown, *files[it]) for it in part], queries.contexts(part), done, len(changed))
             done += len(part)
 
-    def _draft_batch(self, batch: _Batch, folder: SiteFolder, progress: Callable[[str, int, int], None]) -> None:
+    def _draft_batch(self, batch: _Batch, folder: SiteFolder, progress: Progress) -> None:
         template = self._template(batch.page)
         for (key, name, inputs), context in zip(batch.files, batch.contexts, strict=True):
             folder.put(name, template.render(context, page=batch.page, key=key, chosen=[]), inputs)

@@ -9,12 +9,12 @@ import duckdb
 
 from queuescope import __version__
 from queuescope.config import Settings
-from queuescope.errors import UserError
+from queuescope.errors import UserError, first_line
 from queuescope.models.schema import REACH_INTERNALS
 from queuescope.sources.scan import stored_path
 from queuescope.store import ledger
 from queuescope.store.draft import copy_database, refuse_later_format
-from queuescope.store.engine import duckdb_limits, first_line
+from queuescope.store.engine import duckdb_limits
 from queuescope.store.location import FORMAT, existing_database, identity
 
 _INTERNAL_NAME = re.compile(r"\b(?:stg|int|stored|changed)_\w|named_paths|replay_clusters", re.IGNORECASE)

@@ -55,7 +55,3 @@ def tune_to_size(con: duckdb.DuckDBPyConnection, stored_bytes: int) -> None:
 def duckdb_limits(settings: Settings) -> dict[str, str | bool | int | float | list[str]]:
     memory = {"memory_limit": f"{settings.memory}B"} if settings.memory else {}
     return {**threads.duckdb_options(settings.jobs), **memory}
-
-
-def first_line(error: BaseException) -> str:
-    return str(error).partition("\n")[0]

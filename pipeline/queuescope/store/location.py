@@ -62,9 +62,10 @@ def parts_on_disk(warehouse: Path, folder: str = CURRENT) -> set[str]:
 def stored_bytes(warehouse: Path) -> int:
     """The size of the parts, with those of a build that is under way."""
     size = 0
-    for part in (part for folder in (CURRENT, PENDING) for part in (warehouse / folder).glob("*/*.parquet")):
-        with contextlib.suppress(OSError):  # A build may just have moved it.
-            size += part.stat().st_size
+    for folder in (CURRENT, PENDING):
+        for name in parts_on_disk(warehouse, folder):
+            with contextlib.suppress(OSError):  # A build may just have moved it.
+                size += (warehouse / folder / name).stat().st_size
     return size
 
 

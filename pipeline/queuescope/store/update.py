@@ -11,7 +11,7 @@ import duckdb
 import polars as pl
 
 from queuescope.config import Settings
-from queuescope.errors import UserError
+from queuescope.errors import UserError, first_line
 from queuescope.models.graph import load_graph
 from queuescope.models.runner import build_models
 from queuescope.models.state import redirect_views
@@ -20,7 +20,7 @@ from queuescope.store import ledger, migrations, publish, receipt, tables
 from queuescope.store.blank import start_database
 from queuescope.store.changes import Manifest
 from queuescope.store.damage import files_to_mend_from, is_damaged
-from queuescope.store.engine import connect_to_draft, first_line, tune_to_size
+from queuescope.store.engine import connect_to_draft, tune_to_size
 from queuescope.store.intake import Intake, take_in
 from queuescope.store.last_build import LastBuild
 from queuescope.store.location import CURRENT, DATABASE, FORMAT, draft_folder, stored_bytes

@@ -29,7 +29,8 @@ class Keys(NamedTuple):
     @staticmethod
     def of(enum: pl.Series) -> "Keys":
         """A NULL gets the code of some other key."""
-        return Keys(enum.to_physical().fill_null(0).to_numpy().astype(np.int32), spellings(enum))
+        assert isinstance(enum.dtype, pl.Enum)
+        return Keys(enum.to_physical().fill_null(0).to_numpy().astype(np.int32), enum.dtype.categories.to_list())
 
     def take(self, which: NDArray[np.integer]) -> "Keys":
         return Keys(self.codes.take(which), self.spellings)
@@ -53,11 +54,6 @@ class Keys(NamedTuple):
 def as_enum(strings: pl.Series) -> pl.Series:
     expect(len(strings))
     return strings.cast(pl.Enum(strings.drop_nulls().unique(maintain_order=True)))
-
-
-def spellings(enum: pl.Series) -> list[str]:
-    assert isinstance(enum.dtype, pl.Enum)
-    return enum.dtype.categories.to_list()
 
 
 def where_key(enum: pl.Series, test: Callable[[str], object]) -> pl.Series:
