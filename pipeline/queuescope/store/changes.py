@@ -45,15 +45,15 @@ class Changes:
 def find_changes(listing: Listing, manifest: Manifest, read_again: Collection[str]) -> Changes:
     """A unit is read again as a whole when any of its files came or changed."""
     changes = Changes(unreachable=sorted(path for path, stamp in listing.files.items() if stamp == UNREACHABLE))
-    files = {stored_path(file[0]): file for file in listing.files.items() if file[1] != UNREACHABLE}
     units: dict[str, list[RawFile]] = defaultdict(list)
-    for stored in sorted(files):
-        units[unit_of(stored)].append(files[stored])
-    changes.added = files.keys() - manifest.stamps.keys()
-    changes.changed = {
-        path for path, stamp in manifest.stamps.items() if path in files and stamp != str(files[path][1])
-    }
-    not_seen = manifest.stamps.keys() - files.keys()
+    stamps = {}
+    for path in sorted(listing.files.keys() - changes.unreachable):
+        stored, stamp = stored_path(path), listing.files[path]
+        units[unit_of(stored)].append((path, stamp))
+        stamps[stored] = stamp
+    changes.added = stamps.keys() - manifest.stamps.keys()
+    changes.changed = {path for path, stamp in manifest.stamps.items() if path in stamps and stamp != str(stamps[path])}
+    not_seen = manifest.stamps.keys() - stamps.keys()
 
     out_of_reach = tuple(os.path.join(stored_path(path), "") for path in (*changes.unreachable, *listing.vanished))
     deleted = {path for path in not_seen if not (path + os.sep).startswith(out_of_reach)}
